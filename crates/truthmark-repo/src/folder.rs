@@ -273,7 +273,7 @@ pub fn read_named(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn read_named_source(path: &Path) -> Result<Source> {
-    Ok(Source::decode(path.display().to_string(), &read_named(path)?))
+    Ok(Source::decode(path.display().to_string(), &read_named(path)?).with_bare_cr_as_lf())
 }
 
 pub fn append_named(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -11,6 +11,9 @@ const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 /// Bytes shown on each side of a highlight, so that a minified line does not fill the screen.
 const SNIPPET_MARGIN: usize = 160;
 
+/// Characters are counted ahead in blocks of this size, so that a column in a long line is cheap.
+const BLOCK_BYTES: usize = 1024;
+
 /// Decoded text without its byte order mark. Line endings are kept, so offsets suit edits.
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -19,12 +22,14 @@ pub struct Source {
     /// The bytes that precede `text` in the file; `None` if the file is not UTF-8.
     preamble: Option<&'static [u8]>,
     line_starts: OnceLock<Vec<usize>>,
+    chars_before_blocks: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let (name, text) = (name.into(), text.into());
-        Self { name, text, preamble: Some(b""), line_starts: OnceLock::new() }
+        let (line_starts, chars_before_blocks) = Default::default();
+        Self { name, text, preamble: Some(b""), line_starts, chars_before_blocks }
     }
 
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
@@ -32,6 +37,14 @@ impl Source {
         let preamble = if bytes.starts_with(UTF8_BOM) { UTF8_BOM } else { b"" };
         let is_utf8 = encoding == encoding_rs::UTF_8 && !had_errors;
         Self { preamble: is_utf8.then_some(preamble), ..Self::new(name, text) }
+    }
+
+    /// For a file that is only read: if its lines end in bare carriage returns, they become LF.
+    pub fn with_bare_cr_as_lf(self) -> Self {
+        if self.text.trim_end().contains('\n') {
+            return self;
+        }
+        Self { preamble: None, ..Self::new(self.name.clone(), self.with_lf().replace('\r', "\n")) }
     }
 
     /// The path that diagnostics show.
@@ -91,11 +104,31 @@ impl Source {
         &self.text[self.line_range(line)]
     }
 
+    fn count_chars(&self, range: Range<usize>) -> usize {
+        let bytes = self.text.as_bytes();
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+        if range.len() <= BLOCK_BYTES {
+            return count(&bytes[range]);
+        }
+        let before_blocks = self.chars_before_blocks.get_or_init(|| {
+            let totals = bytes.chunks(BLOCK_BYTES).scan(0, |total, block| {
+                *total += count(block);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        let before = |offset: usize| {
+            let block = offset / BLOCK_BYTES;
+            before_blocks[block] + count(&bytes[block * BLOCK_BYTES..offset])
+        };
+        before(range.end) - before(range.start)
+    }
+
     pub fn span(&self, range: Range<usize>) -> Span {
         let position = |offset| {
             let offset = self.text.floor_char_boundary(offset);
             let line = self.line_of(offset);
-            (line, self.text[self.line_starts()[line - 1]..offset].chars().count() + 1)
+            (line, self.count_chars(self.line_starts()[line - 1]..offset) + 1)
         };
         let ((line, column), (end_line, end_column)) = (position(range.start), position(range.end));
         Span { column, end_column, end_line, line }
@@ -145,6 +178,14 @@ mod tests {
         assert_eq!(source.span(8..10), Span { line: 2, column: 3, end_line: 2, end_column: 5 });
         let edited = source.apply([&source.edit(8..10, "45")]);
         assert_eq!(source.encode(&edited).unwrap(), "\u{feff}one\r\né 45\r\n".as_bytes());
+    }
+
+    #[test]
+    fn columns_are_right_all_along_a_long_line() {
+        let source = Source::new("a.md", format!("é\n{}", "aé€".repeat(BLOCK_BYTES)));
+        for (column, (at, _)) in (1..).zip(source.text().char_indices().skip(2)) {
+            assert_eq!(source.span(at..at).column, column);
+        }
     }
 
     #[test]
