@@ -21,11 +21,12 @@ pub use impact::{Affected, AffectedRoute, ChangedFile, CitingDoc, Impact, Impact
 pub use kind::{Kind, Lane};
 pub use project::Project;
 pub use routes::{Area, Basis, RoutedDoc, Routes};
-use truthmark_repo::Rule;
+use truthmark_repo::{Rule, join_rules};
 
-/// Every rule of this crate.
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let single: &[&Rule] = &[&evidence::INVALID, &files::UNVERIFIABLE, &index::PACKAGE_UNREADABLE];
-    let tables = [config::RULES, routes::RULES, impact::RULES, single];
-    tables.into_iter().chain(check::RULES.iter().copied()).flatten().copied()
-}
+pub const RULES: &[&Rule] = join_rules![
+    check::RULES,
+    config::RULES,
+    impact::RULES,
+    routes::RULES,
+    &[&evidence::INVALID, &files::UNVERIFIABLE, &index::PACKAGE_UNREADABLE],
+];

@@ -21,6 +21,19 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// For [`crate::join_rules`], which works out `N`.
+    #[doc(hidden)]
+    pub const fn join<const N: usize>(lists: &[&[&'static Self]]) -> [&'static Self; N] {
+        let mut joined = [lists[0][0]; N];
+        let (mut lists, mut rest) = (lists, joined.as_mut_slice());
+        while let [list, later @ ..] = lists {
+            let (part, after) = rest.split_at_mut(list.len());
+            part.copy_from_slice(list);
+            (lists, rest) = (later, after);
+        }
+        joined
+    }
+
     /// Something that the program can show to be wrong.
     pub fn error(&'static self, message: impl Into<String>) -> Diagnostic {
         self.finding(Severity::Error, message)
@@ -48,6 +61,14 @@ impl Rule {
             subject: None,
         }
     }
+}
+
+/// Joins the `RULES` of some modules into the one constant that their parent exports.
+#[macro_export]
+macro_rules! join_rules {
+    ($($list:expr),+ $(,)?) => {
+        &$crate::Rule::join::<{ 0 $(+ <[&$crate::Rule]>::len($list))+ }>(&[$($list),+])
+    };
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

@@ -29,10 +29,12 @@ pub use machine::{
 pub use plan::{Dispatch, Goal, Plan, Risk, Route, Target, Tier};
 pub use role::Role;
 pub use specialist::Specialist;
-use truthmark_repo::Rule;
+use truthmark_repo::{Rule, join_rules};
 
-/// Every rule of reviews and their evidence. The plugin validator has [`plugin::RULES`].
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let groups = [diagnostics::RULES, driver::RULES, evidence::RULES, &[&feedback::UNREADABLE]];
-    groups.into_iter().flatten().copied()
-}
+pub const RULES: &[&Rule] = join_rules![
+    diagnostics::RULES,
+    driver::RULES,
+    evidence::RULES,
+    plugin::RULES,
+    &[&feedback::UNREADABLE],
+];

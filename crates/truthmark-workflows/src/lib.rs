@@ -7,3 +7,7 @@ pub mod lease;
 pub mod manifest;
 pub mod report;
 pub mod status;
+
+use truthmark_repo::{Rule, join_rules};
+
+pub const RULES: &[&Rule] = join_rules![install::RULES, lease::RULES, report::RULES, status::RULES];

@@ -12,13 +12,13 @@ mod moves;
 mod relations;
 mod surfaces;
 
-use truthmark_repo::{Changes, Diagnostic, RepoPath, Result, Rule};
+use truthmark_repo::{Changes, Diagnostic, RepoPath, Result, Rule, join_rules};
 
 use self::base::Earlier;
 pub use self::citations::SYMBOL_MISSING;
 use crate::{Impact, Project};
 
-pub(crate) const RULES: &[&[&Rule]] = &[
+pub(crate) const RULES: &[&Rule] = join_rules![
     citations::RULES,
     coverage::RULES,
     frontmatter::RULES,

@@ -20,7 +20,7 @@ mod trust;
 
 use truthmark_docs::{Config, StoredConfig};
 use truthmark_hosts::Platform;
-use truthmark_repo::{Diagnostic, Repo, Result, Rule, Tree};
+use truthmark_repo::{Diagnostic, Repo, Result, Rule, Tree, join_rules};
 
 use checkout::Checkout;
 use config::ConfigFile;
@@ -29,10 +29,15 @@ pub use plan::{Counts, Lifecycle, Mode, Plan};
 pub use render::HostFiles;
 use setup::Setup;
 
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let planning = [draft::RULES, plan::RULES, surface::RULES, trust::RULES];
-    planning.into_iter().chain([config::RULES, migrate::RULES, scaffold::RULES]).flatten().copied()
-}
+pub(crate) const RULES: &[&Rule] = join_rules![
+    config::RULES,
+    draft::RULES,
+    migrate::RULES,
+    plan::RULES,
+    scaffold::RULES,
+    surface::RULES,
+    trust::RULES,
+];
 
 /// What `init` is asked to change. `None` keeps the saved choice.
 #[derive(Debug, Clone, Default)]

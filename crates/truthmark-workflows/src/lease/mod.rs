@@ -16,7 +16,7 @@ pub use listed::validate;
 use truthmark_repo::Rule;
 pub use verify::{Verdict, Verification, verify};
 
-pub const RULES: &[&Rule] = &[
+pub(crate) const RULES: &[&Rule] = &[
     &format::INVALID,
     &territory::TOO_WIDE,
     &work::OVERLAP,

@@ -16,7 +16,7 @@ use parse::Report;
 use truthmark_docs::Project;
 use truthmark_repo::{Base, Change, Changes, Diagnostic, Error, Repo, Result, Rule, Side, Source};
 
-pub const RULES: &[&Rule] =
+pub(crate) const RULES: &[&Rule] =
     &[&form::MALFORMED, &cited::MISSING, &cited::UNCHANGED, &skipped::UNFOUNDED];
 
 /// What a validator established, and what it found wrong.

@@ -12,7 +12,7 @@ use truthmark_repo::{Diagnostic, Repo, RepoPath, Result, Rule, Side};
 use crate::check::{self, Scope};
 use crate::manifest::{Mode, WorkflowId};
 
-pub const RULES: &[&Rule] = &[&UNKNOWN];
+pub(crate) const RULES: &[&Rule] = &[&UNKNOWN];
 
 const UNKNOWN: Rule = Rule {
     code: "workflow-unknown",
