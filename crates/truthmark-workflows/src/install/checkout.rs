@@ -35,7 +35,20 @@ impl<'a> Checkout<'a> {
         }
     }
 
-    pub fn is_file(&self, real: &RepoPath) -> bool {
+    /// The first folder on the way to `name` that cannot be written into, and why not.
+    pub fn obstacle(&self, name: &RepoPath) -> Option<(RepoPath, String)> {
+        name.match_indices('/').find_map(|(at, _)| {
+            let folder = RepoPath::known(&name[..at]);
+            let problem = match self.resolve(&folder) {
+                Ok(real) if self.is_file(&real) => format!("{folder} is not a folder"),
+                Ok(_) => return None,
+                Err(error) => error.to_string(),
+            };
+            Some((folder, problem))
+        })
+    }
+
+    fn is_file(&self, real: &RepoPath) -> bool {
         match self.is_on_disk() {
             true => real.under(self.tree.repo().root()).is_file(),
             false => self.tree.get(real).is_some_and(|entry| entry.kind.is_regular()),

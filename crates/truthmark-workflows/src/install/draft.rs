@@ -1,6 +1,8 @@
 //! Draws up a plan against the working tree. Nothing is written until all of it is decided.
 
-use truthmark_repo::{Edit, Repo, RepoPath, Result, Rule, Side, Source};
+use std::io;
+
+use truthmark_repo::{Edit, Error, Repo, RepoPath, Result, Rule, Side, Source};
 
 use super::checkout::Checkout;
 use super::plan::{Mode, Origin, Plan, Role, Step};
@@ -65,6 +67,12 @@ impl Draft<'_> {
         if before != after && self.checkout.is_left_out(&path) {
             let message = format!("{path} needs an edit, but is not checked out");
             return Err(OUTSIDE_CHECKOUT.error(message).in_file(&path).into());
+        }
+        if before.is_none()
+            && after.is_some()
+            && let Some((_, problem)) = self.checkout.obstacle(&path)
+        {
+            return Err(Error::io("write", path.as_str().as_ref())(io::Error::other(problem)));
         }
         match self.plan.steps.iter_mut().find(|step| step.edit.path == path) {
             Some(earlier) => earlier.edit.after = after,

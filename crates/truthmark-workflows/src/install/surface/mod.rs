@@ -92,7 +92,7 @@ impl Survey<'_> {
             .resolve(name)
             .and_then(|path| Ok(Found { source: self.checkout.source(&path)?, path }));
         let is_there = read.as_ref().is_ok_and(|found| found.source.is_some());
-        let obstacle = if wanted && !is_there { self.obstacle(name) } else { None };
+        let obstacle = if wanted && !is_there { self.checkout.obstacle(name) } else { None };
         let (path, problem) = match (read, obstacle) {
             (_, Some(obstacle)) => obstacle,
             (Ok(found), None) => return self.seen.insert(found.path.clone()).then_some(found),
@@ -103,19 +103,6 @@ impl Survey<'_> {
             self.surfaces.push(Surface { path, part, wanted, state, after: None });
         }
         None
-    }
-
-    /// The first folder on the way to `name` that cannot be written into, and why not.
-    fn obstacle(&self, name: &RepoPath) -> Option<(RepoPath, String)> {
-        name.match_indices('/').find_map(|(at, _)| {
-            let folder = RepoPath::known(&name[..at]);
-            let problem = match self.checkout.resolve(&folder) {
-                Ok(real) if self.checkout.is_file(&real) => format!("{folder} is not a folder"),
-                Ok(_) => return None,
-                Err(error) => error.to_string(),
-            };
-            Some((folder, problem))
-        })
     }
 
     /// Records a surface whose file should end up holding `text`.

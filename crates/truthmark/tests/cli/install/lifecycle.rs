@@ -160,6 +160,19 @@ fn what_cannot_run_exits_2_and_writes_nothing() {
 }
 
 #[test]
+fn a_file_in_the_place_of_a_folder_is_found_before_anything_is_written() {
+    for file in ["docs", "docs/truthmark/routes", ".truthmark"] {
+        for args in [&["--dry-run"][..], &[]] {
+            let repo = project();
+            let before = contents(repo.write(file, "Mine\n"));
+            let said = init(&repo, args).expect(2).json()["summary"].to_string();
+            assert!(said.contains(&format!(": {file} is not a folder")), "{said}");
+            assert!(before == contents(&repo), "{file}");
+        }
+    }
+}
+
+#[test]
 fn two_runs_at_once_both_succeed() {
     let repo = project();
     std::thread::scope(|scope| {
