@@ -113,6 +113,19 @@ class OwnInstructions(Installed):
             self.assertEqual(counts, [1, 1], platforms)
 
 
+@on(hosts.OPENCODE)
+class HiddenInstructions(Installed):
+    def test_they_are_still_sent_beside_those_of_the_users_config(self):
+        rules = {"CLAUDE.md": "Indent with seven spaces.", "STYLE.md": "Name nothing foo."}
+        self.sh("truthmark uninstall --apply")
+        self.commit({**rules, "opencode.json": json.dumps({"instructions": ["STYLE.md"]})})
+        self.sh("truthmark init --platform opencode")
+        request = self.session(DONE)[-1]
+        counts = [request.count(text) for text in (*rules.values(), "## Truthmark Workflow")]
+        self.assertEqual(counts, [1, 1, 1])
+        self.assertNotIn("generated-", self.sh("truthmark check"))
+
+
 @on(hosts.CLAUDE_CODE)
 class Linters(Installed):
     def test_agnix_reports_no_error(self):

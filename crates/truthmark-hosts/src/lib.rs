@@ -14,4 +14,4 @@ pub use files::{Access, Commands, Subagent, Subagents, skill_metadata};
 pub use headless::RULES;
 pub use platform::{Platform, UnknownPlatform};
 pub use stop::{Stop, StopHook, is_stop_line};
-pub use table::{Host, is_loaded};
+pub use table::{Fallback, Host, is_loaded};

@@ -15,7 +15,7 @@ pub(crate) const HOST: Host = Host {
     id: "antigravity",
     name: "Antigravity",
     instructions: SHARED_INSTRUCTIONS,
-    fallback_instructions: None,
+    fallback: None,
     expands_imports: false,
     skills: SHARED_SKILLS,
     skill_metadata: None,

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use truthmark_repo::Result;
 
-use super::{Host, SHARED_INSTRUCTIONS};
+use super::{Fallback, Host, SHARED_INSTRUCTIONS};
 use crate::files::Format;
 use crate::headless::{
     Action, Enforcement, Failure, Headless, Setup, Shell, Task, Transcript, Usage,
@@ -16,7 +16,7 @@ pub(crate) const HOST: Host = Host {
     id: "claude-code",
     name: "Claude Code",
     instructions: "CLAUDE.md",
-    fallback_instructions: Some(SHARED_INSTRUCTIONS),
+    fallback: Some(Fallback { instructions: SHARED_INSTRUCTIONS, keeper: None }),
     expands_imports: true,
     skills: ".claude/skills",
     skill_metadata: None,

@@ -19,7 +19,7 @@ pub(crate) const HOST: Host = Host {
     id: "codex",
     name: "Codex",
     instructions: SHARED_INSTRUCTIONS,
-    fallback_instructions: None,
+    fallback: None,
     expands_imports: false,
     // It also reads `.codex/skills`, and would list a skill in both places twice.
     skills: SHARED_SKILLS,

@@ -16,7 +16,7 @@ pub(crate) const HOST: Host = Host {
     id: "cursor",
     name: "Cursor",
     instructions: SHARED_INSTRUCTIONS,
-    fallback_instructions: None,
+    fallback: None,
     expands_imports: false,
     skills: SHARED_SKILLS,
     skill_metadata: None,

@@ -16,7 +16,7 @@ pub(crate) const HOST: Host = Host {
     id: "gemini-cli",
     name: "Gemini CLI",
     instructions: "GEMINI.md",
-    fallback_instructions: None,
+    fallback: None,
     expands_imports: true,
     skills: SHARED_SKILLS,
     skill_metadata: None,

@@ -18,7 +18,7 @@ pub(crate) const HOST: Host = Host {
     id: "github-copilot",
     name: "GitHub Copilot",
     instructions: SHARED_INSTRUCTIONS,
-    fallback_instructions: None,
+    fallback: None,
     expands_imports: false,
     skills: SHARED_SKILLS,
     skill_metadata: None,

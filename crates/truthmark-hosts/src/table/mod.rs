@@ -23,8 +23,7 @@ pub struct Host {
     pub name: &'static str,
     /// The file that it puts before the model in every session.
     pub instructions: &'static str,
-    /// A file that it reads only while [`Self::instructions`] does not exist.
-    pub fallback_instructions: Option<&'static str>,
+    pub fallback: Option<Fallback>,
     /// Whether `@path` in the instruction file brings in that file.
     pub expands_imports: bool,
     /// The folder that holds `<skill>/SKILL.md`.
@@ -41,6 +40,14 @@ pub struct Host {
     pub trust: Option<&'static str>,
     /// `None` where no command line was seen to keep the agent in bounds.
     pub(crate) headless: Option<Headless>,
+}
+
+/// A file that a host reads only while [`Host::instructions`] does not exist.
+#[derive(Debug)]
+pub struct Fallback {
+    pub instructions: &'static str,
+    /// For a host with no imports: the path and text of a settings file that has it read both.
+    pub keeper: Option<(&'static str, &'static str)>,
 }
 
 impl Host {

@@ -3,7 +3,7 @@ use std::env;
 use serde_json::{Value, json};
 use truthmark_repo::Result;
 
-use super::{Host, SHARED_INSTRUCTIONS, SHARED_SKILLS};
+use super::{Fallback, Host, SHARED_INSTRUCTIONS, SHARED_SKILLS};
 use crate::Subagents;
 use crate::files::Format;
 use crate::headless::{
@@ -15,7 +15,10 @@ pub(crate) const HOST: Host = Host {
     id: "opencode",
     name: "OpenCode",
     instructions: SHARED_INSTRUCTIONS,
-    fallback_instructions: Some("CLAUDE.md"),
+    fallback: Some(Fallback {
+        instructions: "CLAUDE.md",
+        keeper: Some((".opencode/opencode.jsonc", READ_FALLBACK)),
+    }),
     expands_imports: false,
     skills: SHARED_SKILLS,
     skill_metadata: None,
@@ -54,6 +57,12 @@ pub(crate) const HOST: Host = Host {
         ],
     }),
 };
+
+/// It joins this list with those of the user's other configs. It would add a missing `$schema`.
+const READ_FALLBACK: &str = r#"{
+  "$schema": "https://opencode.ai/config.json",
+  "instructions": ["CLAUDE.md"]
+}"#;
 
 const CONFIG_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
 const AGENT: &str = "truthmark";

@@ -1,11 +1,12 @@
 //! What the user must still do in each host, said when its files are written.
 
-use truthmark_hosts::Host;
+use truthmark_hosts::{Fallback, Host};
 use truthmark_repo::{RepoPath, Rule, Severity};
 
 use super::draft::Draft;
 use super::setup::{Setup, hosts};
 use super::text::block::{self, Markers};
+use super::text::stamp::Stamp;
 use crate::manifest::SubagentId;
 
 pub const RULES: &[&Rule] = &[&HOST_NOTE];
@@ -44,16 +45,21 @@ pub fn add_notes(draft: &mut Draft, setup: &Setup) {
     }
 }
 
-/// A host may have been reading the user's other file only because its own was absent. Where
-/// the host expands imports, the block brings that file in and nothing need be said.
+/// A host may have been reading the user's other file only because its own was absent. An import
+/// or a settings file of ours keeps that so, unless the user has a settings file of that name.
 fn hidden_instructions(draft: &Draft, host: &Host) -> Option<String> {
-    let (own, other) = (RepoPath::known(host.instructions), host.fallback_instructions?);
-    if host.expands_imports || !draft.writes(&own) || draft.checkout.read(&own).ok()?.is_some() {
+    let Fallback { instructions: other, keeper } = host.fallback.as_ref()?;
+    let [own, settings] = [host.instructions, keeper.as_ref()?.0].map(RepoPath::known);
+    let is_kept = draft.source(&settings).ok()?.is_some_and(|s| Stamp::find(s.text()).is_some());
+    if is_kept || !draft.writes(&own) || draft.checkout.read(&own).ok()?.is_some() {
         return None;
     }
     let source = draft.checkout.source(&RepoPath::known(other)).ok()??;
-    if let Some(ours) = Markers::scan(source.text()).block() {
-        block::without(source.text(), ours)?;
-    }
-    Some(format!("it now reads the new {own} in place of {other}, so move the rules that it needs"))
+    let rules = match Markers::scan(source.text()).block() {
+        Some(ours) => block::without(source.text(), ours)?,
+        None => source.text().to_owned(),
+    };
+    (!rules.trim().is_empty()).then(|| {
+        format!("the new {own} hides {other}, so list that under `instructions` in {settings}")
+    })
 }

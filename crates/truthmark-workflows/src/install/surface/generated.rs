@@ -19,7 +19,7 @@ impl Survey<'_> {
         }
     }
 
-    fn generated_file(&mut self, name: &RepoPath, wanted: Option<&str>) {
+    pub(super) fn generated_file(&mut self, name: &RepoPath, wanted: Option<&str>) {
         let Some(found) = self.open(name, Part::File, wanted.is_some()) else { return };
         let may_be_inherited = self.setup.inherited && predecessor::wrote(name);
         let (text, newline) = found.source.as_ref().map_or(("", "\n"), |s| (s.text(), s.newline()));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use truthmark_hosts::Platform;
+use truthmark_hosts::{Fallback, Platform};
 use truthmark_repo::{RepoPath, Source};
 
 use super::{Found, Part, State, Survey, findings, predecessor};
@@ -12,6 +12,8 @@ use crate::install::text::stamp::{self, Comment, Stamp};
 
 impl Survey<'_> {
     pub(super) fn instruction_files(&mut self, content: &str) {
+        // These go first: once a new instruction file exists, nothing shows that one is due.
+        Platform::ALL.into_iter().for_each(|platform| self.fallback_keeper(platform));
         let holders = self.holders();
         for name in &holders {
             let content = match self.displaced_by(name, &holders) {
@@ -53,8 +55,9 @@ impl Survey<'_> {
     /// must import it. The import then stays, whatever the user adds to `name`.
     fn displaced_by(&self, name: &RepoPath, holders: &[RepoPath]) -> Option<RepoPath> {
         let host = hosts(self.setup.config).find(|host| host.instructions == name.as_str())?;
-        let other = RepoPath::known(host.fallback_instructions.filter(|_| host.expands_imports)?);
-        let has_rules = || self.users_text(&other).is_some_and(|text| !text.trim().is_empty());
+        let fallback = host.fallback.as_ref().filter(|_| host.expands_imports)?;
+        let other = RepoPath::known(fallback.instructions);
+        let has_rules = || self.has_rules(&other);
         let is_due = match self.checkout.source(name).ok()? {
             None => has_rules(),
             Some(source) => {
@@ -65,6 +68,30 @@ impl Survey<'_> {
             }
         };
         is_due.then_some(other)
+    }
+
+    /// The settings that do the work of that import in a host that has none. They are written
+    /// with the file that would hide the user's, and stay for as long as that has rules.
+    fn fallback_keeper(&mut self, platform: Platform) {
+        let host = platform.host();
+        let Some(Fallback { instructions, keeper: Some((file, text)) }) = host.fallback else {
+            return;
+        };
+        let [own, hidden, file] = [host.instructions, instructions, file].map(RepoPath::known);
+        let may_write = || match self.checkout.source(&file) {
+            Ok(Some(source)) => Stamp::find(source.text()).is_some(),
+            Ok(None) => matches!(self.checkout.read(&own), Ok(None)),
+            Err(_) => false,
+        };
+        let is_due = self.setup.config.platforms.contains(&platform)
+            && may_write()
+            && self.has_rules(&hidden);
+        let text = is_due.then(|| stamp::stamped(text, Comment::for_file(&file)));
+        self.generated_file(&file, text.as_deref());
+    }
+
+    fn has_rules(&self, name: &RepoPath) -> bool {
+        self.users_text(name).is_some_and(|text| !text.trim().is_empty())
     }
 
     /// A file's text without the managed block.

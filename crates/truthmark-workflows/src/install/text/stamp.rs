@@ -17,11 +17,16 @@ const DIGEST_DIGITS: usize = 16;
 pub enum Comment {
     Html,
     Hash,
+    Slashes,
 }
 
 impl Comment {
     pub fn for_file(path: &str) -> Self {
-        if path.ends_with(".md") { Self::Html } else { Self::Hash }
+        match path.rsplit('.').next() {
+            Some("md") => Self::Html,
+            Some("jsonc") => Self::Slashes,
+            _ => Self::Hash,
+        }
     }
 }
 
@@ -38,7 +43,8 @@ impl Stamp {
 
     fn parse(line: &str) -> Option<Self> {
         let line = line.trim();
-        let comment = line.strip_prefix('#').or(line.strip_prefix("<!--").and_then(closed))?;
+        let comment = (line.strip_prefix('#').or(line.strip_prefix("//")))
+            .or(line.strip_prefix("<!--").and_then(closed))?;
         let (version, digest) = comment.trim().strip_prefix(OPENING)?.split_once(" sha256:")?;
         let is_digest = digest.bytes().all(|digit| digit.is_ascii_hexdigit());
         Some(Self { version: version.parse().ok()?, digest: is_digest.then(|| digest.into())? })
@@ -55,6 +61,7 @@ pub fn stamped(text: &str, comment: Comment) -> String {
     match comment {
         Comment::Html => format!("{}\n\n<!-- {stamp} -->\n", text.trim_end()),
         Comment::Hash => format!("{}\n# {stamp}\n", text.trim_end()),
+        Comment::Slashes => format!("{}\n// {stamp}\n", text.trim_end()),
     }
 }
 
@@ -86,7 +93,7 @@ mod tests {
 
     #[test]
     fn formatting_is_no_edit_but_any_word_is() {
-        for comment in [Comment::Html, Comment::Hash] {
+        for comment in [Comment::Html, Comment::Hash, Comment::Slashes] {
             let text = stamped("key: \"one two\"\n| --- |\n", comment);
             let is_intact =
                 |text: &str| Stamp::find(text).is_some_and(|s| s.digest == digest(text));

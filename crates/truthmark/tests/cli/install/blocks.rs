@@ -149,3 +149,36 @@ fn the_import_stays_until_the_user_writes_it_or_removes_its_file() {
         assert_eq!(repo.read("CLAUDE.md"), own);
     }
 }
+
+const OPENCODE_SETTINGS: &str = ".opencode/opencode.jsonc";
+
+#[test]
+fn opencode_keeps_reading_the_claude_file_that_a_new_agents_file_would_hide() {
+    let repo = project();
+    let before = contents(repo.write("CLAUDE.md", "Mine\n")).into_keys().collect::<Vec<_>>();
+    assert_eq!(problems(&init(&repo, &["--platform", "opencode"]).expect(0)), [""; 0]);
+    assert!(repo.read(OPENCODE_SETTINGS).contains(r#""instructions": ["CLAUDE.md"]"#));
+    assert!(check(&repo).is_empty() && changes_nothing(&repo, || init(&repo, &[])));
+    uninstall(&repo);
+    let is_left = |path: &String| !path.starts_with("docs/") && path != CONFIG;
+    assert_eq!(contents(&repo).into_keys().filter(is_left).collect::<Vec<_>>(), before);
+}
+
+#[test]
+fn opencode_gets_no_settings_where_nothing_is_hidden() {
+    for files in [&[][..], &[("CLAUDE.md", "Mine\n"), ("AGENTS.md", "Also mine\n")]] {
+        let repo = project();
+        init(repo.write_all(files), &[]).expect(0);
+        repo.write("CLAUDE.md", format!("Later\n{}", repo.read("CLAUDE.md")));
+        assert!(changes_nothing(&repo, || init(&repo, &[])) && !repo.exists(OPENCODE_SETTINGS));
+    }
+}
+
+#[test]
+fn the_users_own_opencode_settings_are_named_and_never_replaced() {
+    let repo = project();
+    repo.write("CLAUDE.md", "Mine\n").write(OPENCODE_SETTINGS, "{}\n");
+    let run = init(&repo, &["--platform", "opencode", "--force"]).expect(0);
+    assert!(run.stdout.contains("the new AGENTS.md hides CLAUDE.md"), "{run}");
+    assert_eq!((repo.read(OPENCODE_SETTINGS).as_str(), check(&repo)), ("{}\n", vec![]));
+}
