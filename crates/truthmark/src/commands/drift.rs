@@ -84,7 +84,7 @@ fn chosen_docs(arguments: &[PathBuf], tree: &Tree, context: &Context) -> Result<
 }
 
 /// The bar goes to stderr, and only to a terminal.
-fn audit(drift: &Drift) -> Result<Report> {
+pub(super) fn audit(drift: &Drift) -> Result<Report> {
     let style = ProgressStyle::with_template("{msg:28} {bar:30} {pos}/{len}");
     let bar = ProgressBar::new(0).with_style(style.expect("the template is valid"));
     let report = drift.audit(&|progress| {

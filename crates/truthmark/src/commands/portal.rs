@@ -38,7 +38,7 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let drift = Drift::new(&tree, project.as_ref());
     let report = match &changes {
         Some(changes) => Some(drift.of(changes)?),
-        None => args.all.then(|| drift.audit(&|_| {})).transpose()?,
+        None => args.all.then(|| super::drift::audit(&drift)).transpose()?,
     };
     let checked = report.as_ref().map(|report| Checked { report, base });
     let site = Portal { tree: &tree, project: project.as_ref(), drift: checked }.render();
