@@ -151,6 +151,15 @@ impl TestRepo {
         self
     }
 
+    /// Adds empty commits, far more quickly than `git commit` would. The reflog gets one entry.
+    pub fn pad_history(&self, commits: usize) -> &Self {
+        let branch = self.git(&["symbolic-ref", "HEAD"]);
+        let commit = format!("commit {branch}\ncommitter Test <> 1800000000 +0000\ndata 0\n");
+        let script = format!("reset {branch}\nfrom {branch}^0\n{}", commit.repeat(commits));
+        self.run(self.command("git").args(["fast-import", "--quiet"]), &script).expect(0);
+        self
+    }
+
     /// A command in the repository that sees none of the developer's settings.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);

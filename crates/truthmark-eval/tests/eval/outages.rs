@@ -14,6 +14,20 @@ fn an_outage_is_told_from_a_failure() {
 }
 
 #[test]
+fn an_agent_that_prints_more_than_64_mib_fails() {
+    let flood = format!("{FIX_DOC}; head -c {} /dev/zero", (64 << 20) + 1);
+    assert_eq!(Lab::new(SYNC).outcome_of(&flood), "failed agent-failed");
+}
+
+#[test]
+fn the_judge_sees_60_kb_of_a_long_report() {
+    let lab = Lab::new(SYNC);
+    lab.write("judge.sh", format!("cat > \"$LAB/seen\"; {AGREE}"));
+    assert_eq!(lab.outcome_of(&format!("{FIX_DOC}; yes word | head -c 100000")), "passed");
+    assert!(lab.read("seen").contains("[39999 bytes left out]"));
+}
+
+#[test]
 fn an_agent_that_cannot_start_gets_no_verdict() {
     let lab = Lab::new(SYNC);
     lab.judged("", "--agent-command no-such-program --require-usage").expect(2);

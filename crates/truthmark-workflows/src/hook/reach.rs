@@ -6,7 +6,7 @@ use truthmark_hosts::Stop;
 use truthmark_repo::{Base, Error, Oid, Repo, Result};
 
 /// More commits than an agent makes in one turn.
-const MAX_COMMITS: &str = "--max-count=200";
+const MAX_COMMITS: usize = 200;
 
 /// The branch's merge base, or on the default branch the commit that this turn started from.
 ///
@@ -42,7 +42,9 @@ fn session_start(stop: &Stop) -> Option<u64> {
 /// Where HEAD was before the latest run of commits made here. A pull or a checkout ends the run,
 /// so other people's work is never laid at the agent's door.
 fn before_own_commits(repo: &Repo, seen: Option<&Oid>, began: Option<u64>) -> Result<Option<Oid>> {
-    let log = ["log", "--walk-reflogs", MAX_COMMITS, "--date=unix", "--format=%H %gd %gs", "HEAD"];
+    // The entry after the last of them says where the run began.
+    let limit = format!("--max-count={}", MAX_COMMITS + 1);
+    let log = ["log", "--walk-reflogs", &limit, "--date=unix", "--format=%H %gd %gs", "HEAD"];
     let reflog = repo.git(log).args(["--"]).text()?;
     let mut reached = None;
     for entry in reflog.lines() {

@@ -112,6 +112,36 @@ fn commits_on_the_default_branch_are_seen_but_merged_work_is_not() {
 }
 
 #[test]
+fn on_the_default_branch_the_last_200_commits_count() {
+    let repo = project();
+    assert_eq!(heard(&repo), None);
+    repo.edit(CODE, "30", "45").commit("the 201st from the end");
+    change_billing(&repo).commit("the 200th");
+    for _ in 0..199 {
+        repo.git(&["commit", "-q", "--allow-empty", "-m", "later"]);
+    }
+    let text = heard(&repo).unwrap();
+    assert!(text.contains(OTHER_DOC) && !text.contains(DOC), "{text}");
+}
+
+#[test]
+fn what_was_said_is_remembered_for_90_days_or_on_the_default_branch_for_one() {
+    for (repo, days) in [(on_branch(), 90), (project(), 1)] {
+        assert!(heard(change_billing(&repo)).is_some());
+        let note = repo.path(".git/truthmark/hook-v1").read_dir().unwrap().next().unwrap();
+        let note = note.unwrap().path().display().to_string();
+        for (hours, is_said_again) in [(days * 24 - 1, false), (2, true)] {
+            let mut aged: serde_json::Value = repo.read(&note).parse().unwrap();
+            for time in aged["said"].as_object_mut().unwrap().values_mut() {
+                *time = json!(time.as_u64().unwrap() - hours * 3600);
+            }
+            change_billing(repo.write(&note, aged.to_string()));
+            assert_eq!(heard(&repo).is_some(), is_said_again, "{days} days");
+        }
+    }
+}
+
+#[test]
 fn a_first_turn_on_the_default_branch_reaches_back_to_the_start_of_its_session() {
     let repo = project();
     repo.edit(CODE, "30", "45").commit("before the session").write("../transcript", "");

@@ -79,6 +79,25 @@ fn work_committed_on_the_default_branch_is_found_by_the_code_that_the_report_nam
 }
 
 #[test]
+fn lines_may_end_in_a_bare_carriage_return() {
+    let (repo, report) = (on_branch(), sync_report().replace('\n', "\r"));
+    repo.edit(CODE, "30", "45");
+    for ending in ["", "\n"] {
+        let found = validate(&repo, &format!("{report}{ending}"), "--json").findings();
+        assert_eq!(found, ["error report-doc-unchanged ../report.md:10"]);
+    }
+}
+
+#[test]
+fn the_named_code_is_sought_in_the_last_five_commits() {
+    let repo = project();
+    repo.edit(CODE, "30", "45").edit(DOC, "30", "45").commit("the work");
+    for (later_commits, status) in [(4, 0), (1, 1)] {
+        validate(repo.pad_history(later_commits), &sync_report(), "").expect(status);
+    }
+}
+
+#[test]
 fn outside_a_repository_the_result_says_what_was_not_checked() {
     let found = validate(&TestRepo::without_git(), &sync_report(), "--json").expect(0).findings();
     assert_eq!(found, ["info no-repository"]);

@@ -110,6 +110,24 @@ fn a_hash_is_stale_only_when_the_code_has_changed() {
 }
 
 #[test]
+fn the_pinned_version_is_sought_in_1000_commits_and_50_versions() {
+    let stale = ["error evidence-stale engineering/auth.md:18"];
+    let repo = pinned(1, 1);
+    repo.edit(CODE, "64 *", "64*").commit("style");
+    assert_clean(repo.pad_history(998));
+    assert_eq!(check(repo.pad_history(1)), stale);
+
+    let repo = pinned(1, 1);
+    let restyle = |width: usize| {
+        repo.write(CODE, CODE_TEXT.replace("64 *", &format!("64 {}*", " ".repeat(width))));
+        repo.commit("style")
+    };
+    (1..50).for_each(|width| _ = restyle(width));
+    assert_clean(&repo);
+    assert_eq!(check(restyle(50)), stale);
+}
+
+#[test]
 fn a_renamed_file_is_reported_once_with_its_new_path() {
     let repo = project();
     repo.rename(CODE, "src/auth/session.ts");

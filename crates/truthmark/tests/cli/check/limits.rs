@@ -32,3 +32,12 @@ fn yaml_that_nests_without_end_is_refused() {
     repo.write(CONFIG, format!("{CONFIG_TEXT}ignore: {deep}\n"));
     assert_eq!(check(&repo), [format!("error config-invalid {CONFIG}:7")]);
 }
+
+#[test]
+fn a_comment_lists_the_first_500_findings() {
+    let repo = project();
+    repo.write(DOC, format!("{DOC_TEXT}\n{}\n", "[a](gone.md) ".repeat(501)));
+    let comment = repo.truthmark(&["check", "--format", "markdown"]).expect(1).stdout;
+    assert_eq!(comment.matches("(link-broken)").count(), 500);
+    assert!(comment.contains("1 more"), "{}", comment.lines().last().unwrap());
+}

@@ -116,6 +116,13 @@ fn a_folder_that_is_no_package_or_too_large_is_refused() {
     assert_eq!(validate(&folder).expect(2).findings(), ["error plugin-not-a-package"]);
 }
 
+#[test]
+fn a_package_of_more_than_1000_files_is_refused() {
+    let package = package();
+    (0..1000).for_each(|n| _ = package.write(&format!("notes/{n}.md"), ""));
+    assert_eq!(validate(&package).expect(2).findings(), ["error plugin-not-a-package"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_symbolic_link_is_reported_and_not_followed() {

@@ -147,6 +147,15 @@ fn html_and_script_links_stay_text() {
     "#);
 }
 
+#[test]
+fn a_drawing_above_1_mib_gives_way_to_its_text() {
+    for (bytes, is_shown) in [(1 << 20, true), ((1 << 20) + 1, false)] {
+        let repo =
+            TestRepo::with(&[("README.md", "![plan](a.svg)\n"), ("a.svg", &"x".repeat(bytes))]);
+        assert_eq!(Site::render(&repo, &[]).article("readme").contains("<img"), is_shown);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn names_that_no_file_system_or_page_could_hold_stay_apart_and_stay_text() {

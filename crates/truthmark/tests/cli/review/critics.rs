@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{BUGGY, CALC, Case, FIXED, ending, result, shown};
+use super::{BUGGY, CALC, Case, ending, result, shown};
 use crate::Truthmark;
 
 #[test]
@@ -236,23 +236,6 @@ fn the_candidate_cannot_hide_text_from_the_diff_and_binaries_are_named() {
     let run = case.review(&[]).expect(1).json();
     assert_eq!(run["diagnostics"][0]["message"], "left out the binary content of logo.png");
     assert!(case.prompt("critic-intent").contains("+    return a - b\n"));
-}
-
-#[test]
-fn a_large_change_is_split_or_refused_but_never_cut() {
-    let case = Case::new();
-    let lines = |count| (0..count).map(|n| format!("{n:099}\n")).collect::<String>();
-    case.write(CALC, FIXED).write("big.txt", lines(2000));
-    case.script("critic-intent", "cat \"$here/critic-intent.prompt\" >>\"$here/all\"; report");
-    assert_eq!(ending(&case.review(&[])), "0 independent: reported");
-    assert_eq!(case.ran().len(), 6);
-    assert_eq!(case.read("../agent/all").lines().filter(|l| l.starts_with("+000")).count(), 2000);
-
-    for content in [lines(40_000), "x".repeat(500_000)] {
-        case.write("big.txt", content);
-        assert_eq!(case.review(&[]).expect(2).findings(), ["error review-too-large"]);
-    }
-    assert_eq!(case.ran().len(), 6);
 }
 
 #[test]

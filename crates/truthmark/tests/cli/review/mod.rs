@@ -4,6 +4,7 @@
 
 mod critics;
 mod evidence;
+mod limits;
 mod plan;
 mod questions;
 mod repair;
