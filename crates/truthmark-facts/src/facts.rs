@@ -95,6 +95,9 @@ pub struct Fingerprint(pub(crate) u64);
 /// The names around a fact, outermost first: `["Client", "request"]` for a method's parameter.
 pub type Owner = Arc<[String]>;
 
+/// Deeper owners lose their outermost names, or nesting would cost quadratic memory.
+pub(crate) const LONGEST_OWNER: usize = 32;
+
 /// A name that the file brings into being.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Declaration {

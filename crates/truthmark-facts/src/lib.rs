@@ -11,7 +11,7 @@
 //! A table in `languages` sorts a grammar's node kinds into a few classes. `syntax` copies the
 //! parse into a flat tree of those classes, `walk` collects facts from it in one pass, and
 //! `evaluate` works out constants. Only the tables know a node kind by name, so a new language is
-//! one file there, a cargo feature and a fixture.
+//! one file there, a cargo feature and a fixture. `lines` reads the formats that need no grammar.
 
 // Some classes of node occur in one grammar only.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
@@ -19,10 +19,10 @@
 mod evaluate;
 mod facts;
 mod languages;
+mod lines;
 mod names;
-mod plain;
+mod placeholder;
 mod syntax;
-mod targets;
 mod value;
 mod walk;
 mod words;
@@ -34,8 +34,8 @@ pub use value::{Unit, Value};
 pub use words::{Role, Word, Words};
 
 use languages::Language;
+use lines::{Format, plain};
 use syntax::Tree;
-use targets::Runner;
 
 /// Larger files get word-level facts: a syntax tree takes about 25 times the size of its text.
 pub const MAX_PARSED_BYTES: usize = 2 << 20;
@@ -46,16 +46,17 @@ pub const MAX_DEPTH: usize = 1000;
 /// The facts of one file. `path` uses `/` and only chooses the language. Spans index `text`.
 pub fn read(path: &str, text: &str) -> Facts {
     let name = file_name(path);
-    if let Some(runner) = Runner::of(name) {
-        return runner.read(text);
+    let language = Language::of(name);
+    if let Some(format) = Format::of(name).filter(|_| language.is_none()) {
+        return format.read(text);
     }
-    let language = Language::of(name).or_else(|| Language::of_script(text));
+    let language = language.or_else(|| Language::of_script(text));
     let tree = language.ok_or(Reason::UnknownLanguage).and_then(|it| Tree::parse(it, text));
     match tree {
         Ok(tree) => walk::facts(&tree, name),
         Err(reason) => {
             let facts = Facts::new(language.map(|it| it.name), Depth::Words(reason));
-            plain::read(facts, text, comment_marker(name, language))
+            plain::read(facts, text, comment_markers(name, language))
         }
     }
 }
@@ -63,19 +64,19 @@ pub fn read(path: &str, text: &str) -> Facts {
 /// The words of a file, without the cost of parsing it. Each is [`Role::Code`] or [`Role::Comment`].
 pub fn read_words(path: &str, text: &str) -> Words {
     let name = file_name(path);
-    let marker = comment_marker(name, Language::of(name).or_else(|| Language::of_script(text)));
-    plain::read(Facts::new(None, Depth::Syntax), text, marker).words
+    let markers = comment_markers(name, Language::of(name).or_else(|| Language::of_script(text)));
+    plain::read(Facts::new(None, Depth::Syntax), text, markers).words
 }
 
-fn comment_marker(file_name: &str, language: Option<&Language>) -> Option<&'static str> {
-    let of_runner = Runner::of(file_name).map(|_| "#");
-    language.map(|it| it.comment).or(of_runner).or_else(|| plain::comment_marker(file_name))
+fn comment_markers(file_name: &str, language: Option<&Language>) -> &'static str {
+    let known = language.map(|it| it.comment).or_else(|| Some(Format::of(file_name)?.comment));
+    known.unwrap_or_else(|| plain::comment_marker(file_name))
 }
 
 /// Whether the path alone shows that [`read`] knows the file's language.
 pub fn has_syntax(path: &str) -> bool {
     let name = file_name(path);
-    Runner::of(name).is_some() || Language::of(name).is_some()
+    Format::of(name).is_some() || Language::of(name).is_some()
 }
 
 fn file_name(path: &str) -> &str {

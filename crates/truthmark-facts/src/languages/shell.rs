@@ -11,7 +11,7 @@ pub static SHELL: Language = Language {
     is_shell: true,
     ..Language::new(
         "Shell",
-        "*.sh *.bash *.zsh *.ksh *.env .envrc .env.example .env.sample .env.template",
+        "*.sh *.bash *.zsh *.ksh .envrc",
         || tree_sitter_bash::LANGUAGE.into(),
         KINDS,
     )

@@ -6,7 +6,8 @@ use super::settings::{Named, Setting};
 use super::target::{Target, with_holders};
 use super::{Walker, is_function};
 use crate::evaluate::literal;
-use crate::names::{self, among, is_key, is_upper, restyled};
+use crate::names::{self, among, restyled};
+use crate::placeholder::Placeholder;
 use crate::syntax::{Call, Class, Field, Node, Run};
 use crate::{Kind, Side};
 
@@ -137,14 +138,11 @@ fn attributes(node: Node) -> impl Iterator<Item = Call> {
 fn default_of<'t>(attribute: &Call<'t>, setting: &mut Setting<'t>) -> Option<Source<'t>> {
     // Spring: `@Value("${server.port:80}")`.
     if let Some(node) = attribute.positional().next().and_then(Run::node)
-        && let Some(placeholder) =
-            node.string().and_then(|it| it.trim_start_matches('\\').strip_prefix("${"))
+        && let Some(placeholder) = node.string().and_then(|it| Placeholder::only(it))
     {
-        let mut parts = placeholder.strip_suffix('}')?.splitn(2, ':');
-        let key = parts.next().filter(|key| is_key(key))?;
-        let kind = if is_upper(key) { Kind::Env } else { Kind::ConfigKey };
-        setting.names.push(Named { name: key.to_owned(), kind, node });
-        return Some(Source::Known(literal::text(parts.next()?), node.span()));
+        let (name, kind) = (placeholder.name.to_owned(), placeholder.kind());
+        setting.names.push(Named { name, kind, node });
+        return Some(Source::Known(literal::text(placeholder.default?), node.span()));
     }
     // Rust: `#[default = 80]`.
     let assigned = attribute

@@ -4,12 +4,10 @@ use std::cell::OnceCell;
 use std::iter::successors;
 
 use super::is_function;
+use crate::facts::LONGEST_OWNER;
 use crate::names::among;
 use crate::syntax::Node;
 use crate::{Kind, Owner};
-
-/// Deeper owners lose their outermost names, or nesting would cost quadratic memory.
-const LONGEST_OWNER: usize = 32;
 
 /// Where a fact stands.
 #[derive(Clone)]

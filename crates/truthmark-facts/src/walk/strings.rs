@@ -5,6 +5,7 @@ use super::bindings::Source;
 use super::settings::Named;
 use crate::evaluate::literal;
 use crate::names::{flag, is_dotted_key, is_key, is_key_char, is_upper, mentions};
+use crate::placeholder::Placeholder;
 use crate::syntax::{Class, Field, Node, Run};
 use crate::{Affix, Kind, Role, Side, Span};
 
@@ -42,23 +43,13 @@ impl<'t> Walker<'t> {
 
     /// `${PORT:-80}` in a file that another program expands, such as a Compose file.
     fn placeholders(&mut self, node: Node<'t>, piece: &'t str) {
-        for (inside, _) in piece.split("${").skip(1).filter_map(|rest| rest.split_once('}')) {
-            let (name, default) = inside.split_once(':').unzip();
-            let name = name.unwrap_or(inside);
-            let is_attribute = || node.ancestors().take(4).any(|it| it.is(Class::Attribute));
-            if is_upper(name) && !is_attribute() {
-                self.declare_named(&Named { name: name.to_owned(), kind: Kind::Env, node }, node);
-                if let Some(default) =
-                    default.filter(|it| !it.starts_with(['?', '+']) && !it.contains('$'))
-                {
-                    let value = literal::text(default.strip_prefix(['-', '=']).unwrap_or(default));
-                    let site = (node.name().len() == inside.len() + "${}".len()).then_some(node);
-                    self.bind_source(
-                        site,
-                        vec![name.to_owned()],
-                        Source::Known(value, node.span()),
-                    );
-                }
+        let is_attribute = || node.ancestors().take(4).any(|it| it.is(Class::Attribute));
+        for it in Placeholder::all(piece).filter(|it| it.kind() == Kind::Env && !is_attribute()) {
+            let name = it.name.to_owned();
+            self.declare_named(&Named { name: name.clone(), kind: Kind::Env, node }, node);
+            if let Some(default) = it.default {
+                let source = Source::Known(literal::text(default), node.span());
+                self.bind_source(it.fills(node.name()).then_some(node), vec![name], source);
             }
         }
     }
