@@ -123,6 +123,8 @@ impl<'a> Driver<'a> {
         }
         execution.moved = worktree::moved(self.repo, machine.candidate())?;
         execution.moved.extend(git_settings.changed(self.repo)?);
+        execution.moved.sort();
+        execution.moved.dedup();
         self.operator.notice(Progress::Finished(&execution));
         Ok((execution, workspace))
     }

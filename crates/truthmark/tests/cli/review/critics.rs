@@ -271,9 +271,13 @@ fn a_write_to_the_users_git_hooks_or_settings_is_noticed() {
         ("mkdir -p .git/hooks; echo x >.git/hooks/pre-commit", Some(".git/hooks/pre-commit")),
         ("git config core.pager x", Some(".git/config")),
         ("mkdir -p .git/info; echo x >>.git/info/exclude", Some(".git/info/exclude")),
+        ("echo x >hooks.cache/pre-commit", Some("hooks.cache/pre-commit")),
+        ("git replace HEAD:README.md HEAD:.gitignore", Some(".git/refs/replace")),
+        ("echo x >build.cache", None),
         ("git config branch.main.remote origin; git tag v1; git add .", None),
     ] {
         let case = Case::new();
+        case.write("hooks.cache/pre-commit", "").git(&["config", "core.hooksPath", "hooks.cache"]);
         let run =
             case.script("critic-intent", &format!("cd \"$repo\"; {write}; report")).review(&[]);
         assert_eq!(result(&run)["executions"][0]["moved"][0].as_str(), moved);
