@@ -1,6 +1,7 @@
 //! What a file is for, judged by its path alone.
 
 use Role::{Code, Data, Prose};
+use truthmark_repo::split_name;
 
 /// The first that fits, in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,7 +29,7 @@ enum Role {
 }
 
 pub fn classify(path: &str) -> Class {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folder, name) = split_name(path);
     if is_for_agents(path, name) {
         return Class::Agent;
     }
@@ -46,7 +47,7 @@ pub fn classify(path: &str) -> Class {
         _ if in_tests => Class::Test,
         Some(Prose) => Class::Doc,
         Some(Code) if is_test_name(name) => Class::Test,
-        Some(Code) if is_tool_config(name) => Class::Config,
+        Some(Code) if is_tool_config(name, language) => Class::Config,
         Some(Code) => Class::Code,
         Some(Data) if is_contract_or_infrastructure(folder, name, language) => Class::Code,
         Some(Data) => Class::Config,
@@ -58,7 +59,7 @@ pub fn classify(path: &str) -> Class {
 
 /// A lower-case name, such as `rust` or `typescript`.
 pub fn language(path: &str) -> Option<&'static str> {
-    identify(file_name(path)).map(|(language, _)| language)
+    identify(split_name(path).1).map(|(language, _)| language)
 }
 
 /// Markdown or MDX.
@@ -68,16 +69,12 @@ pub fn is_markdown(path: &str) -> bool {
 
 /// Written in a programming language, whatever its class.
 pub fn is_code(path: &str) -> bool {
-    identify(file_name(path)).is_some_and(|(_, role)| role == Code)
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    identify(split_name(path).1).is_some_and(|(_, role)| role == Code)
 }
 
 /// Markdown, or another markup for people such as reStructuredText.
 pub fn is_prose(path: &str) -> bool {
-    identify(file_name(path)).is_some_and(|(_, r)| r == Prose)
+    identify(split_name(path).1).is_some_and(|(_, r)| r == Prose)
 }
 
 fn identify(name: &str) -> Option<(&'static str, Role)> {
@@ -289,8 +286,8 @@ fn is_dot_config(name: &str) -> bool {
 }
 
 /// Code that only sets up a tool, such as `vite.config.ts` or `.eslintrc.js`.
-fn is_tool_config(name: &str) -> bool {
-    let is_javascript = matches!(language(name), Some("javascript" | "typescript"));
+fn is_tool_config(name: &str, language: Option<&str>) -> bool {
+    let is_javascript = matches!(language, Some("javascript" | "typescript"));
     (is_javascript && (name.starts_with('.') || name.contains(".config.")))
         || name.ends_with(".gradle.kts")
 }

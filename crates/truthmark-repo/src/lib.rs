@@ -13,6 +13,7 @@ mod folder;
 mod git;
 mod glob;
 mod ignore_rules;
+mod opener;
 pub mod patch;
 mod path;
 pub mod process;
@@ -31,6 +32,6 @@ pub use git::{
 };
 pub use glob::{Glob, GlobError, GlobList};
 pub use ignore_rules::IgnoreRules;
-pub use path::{PathError, RepoPath};
+pub use path::{PathError, RepoPath, split_name};
 pub use snapshot::{Difference, FileState, Snapshot};
 pub use source::Source;

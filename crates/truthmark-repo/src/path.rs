@@ -71,7 +71,7 @@ impl RepoPath {
 
     pub(crate) fn child(folder: Option<&Self>, name: &OsStr) -> Self {
         let name = decode_name(name.as_encoded_bytes());
-        Self(folder.map_or_else(|| name.as_ref().into(), |dir| format!("{dir}/{name}").into()))
+        Self(folder.map_or_else(|| name.as_ref().into(), |dir| [dir, "/", &name].concat().into()))
     }
 
     pub fn as_str(&self) -> &str {
@@ -93,11 +93,11 @@ impl RepoPath {
 
     /// The folder that holds this path; empty at the top.
     pub fn folder(&self) -> &str {
-        self.rsplit_once('/').map_or("", |(folder, _)| folder)
+        split_name(self).0
     }
 
     pub fn file_name(&self) -> &str {
-        self.rsplit_once('/').map_or(self, |(_, name)| name)
+        split_name(self).1
     }
 
     pub fn extension(&self) -> Option<&str> {
@@ -122,24 +122,39 @@ impl RepoPath {
 
     /// Where this path is on disk. No link is followed or checked: see [`crate::Folder`].
     pub fn under(&self, root: &Path) -> PathBuf {
-        root.join(self.to_os_string())
+        root.join(encode_name(self))
     }
 
-    #[cfg(unix)]
     pub fn to_os_string(&self) -> OsString {
-        let mut bytes = Vec::with_capacity(self.len());
-        for c in self.chars() {
-            match u32::from(c).checked_sub(RAW_BYTE_BASE + 0x80) {
-                Some(offset) => bytes.push(0x80 + offset as u8),
-                None => bytes.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
-            }
+        encode_name(self).into_owned()
+    }
+}
+
+#[cfg(unix)]
+pub(crate) fn encode_name(name: &str) -> Cow<'_, OsStr> {
+    if name.is_ascii() {
+        return OsStr::new(name).into();
+    }
+    let mut bytes = Vec::with_capacity(name.len());
+    for c in name.chars() {
+        match u32::from(c).checked_sub(RAW_BYTE_BASE + 0x80) {
+            Some(offset) => bytes.push(0x80 + offset as u8),
+            None => bytes.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
         }
-        std::os::unix::ffi::OsStringExt::from_vec(bytes)
     }
+    Cow::Owned(std::os::unix::ffi::OsStringExt::from_vec(bytes))
+}
 
-    #[cfg(not(unix))]
-    pub fn to_os_string(&self) -> OsString {
-        self.replace('/', std::path::MAIN_SEPARATOR_STR).into()
+#[cfg(not(unix))]
+fn encode_name(name: &str) -> Cow<'_, OsStr> {
+    Cow::Owned(name.replace('/', std::path::MAIN_SEPARATOR_STR).into())
+}
+
+/// The text before and after the last separator. For so short a way, `rsplit_once` is much slower.
+pub fn split_name(path: &str) -> (&str, &str) {
+    match path.bytes().rposition(|byte| byte == b'/') {
+        Some(at) => (&path[..at], &path[at + 1..]),
+        None => ("", path),
     }
 }
 

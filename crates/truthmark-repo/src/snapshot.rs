@@ -4,16 +4,20 @@
 //! rule or a setting.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io;
-use std::path::Path;
+use std::fs;
+use std::io::{self, Write};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::{self, Algorithm};
 use crate::folder::{failed, is_absent};
+use crate::opener::Opener;
 use crate::{FileKind, Folder, IgnoreRules, Oid, Repo, RepoPath, Result};
+
+/// Up to here a read and a write are the quickest copy. Past it, the system may share the blocks.
+const SMALL_FILE_BYTES: u64 = 16 << 10;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileState {
@@ -47,7 +51,8 @@ impl Snapshot {
 
     /// Every file, ignored or not.
     pub fn of_folder(folder: &Folder) -> Result<Self> {
-        let (ignore, files) = (IgnoreRules::default(), folder.list(None)?);
+        let ignore = IgnoreRules::default();
+        let files = ignore.visible(folder.path())?;
         Self::hash(folder, Algorithm::Sha256, ignore, files, std::iter::empty())
     }
 
@@ -79,33 +84,36 @@ impl Snapshot {
             Ok(parent) => folder.resolve(&parent).is_ok_and(|target| target == parent),
             Err(_) => true,
         };
+        let listed: FxHashSet<_> = paths.iter().collect();
         let unlisted: BTreeSet<_> =
-            known.filter(|path| paths.binary_search(path).is_err()).filter(is_reachable).collect();
+            known.filter(|path| !listed.contains(path)).filter(is_reachable).collect();
         paths.extend(unlisted.into_iter().cloned());
 
-        let states = paths.into_par_iter().filter_map(|path| {
-            match state_of(&path.under(folder.path()), algorithm) {
+        let hash_one =
+            |opener: &mut Opener<'_>, path| match state_of(opener, folder, &path, algorithm) {
                 Ok(state) => Some(Ok((path, state?))),
                 Err(error) if is_absent(&error) => None,
                 Err(error) => Some(Err(failed("read", &path)(error))),
-            }
-        });
+            };
+        let states =
+            paths.into_par_iter().map_init(|| Opener::new(folder.path()), hash_one).flatten_iter();
         let files = states.collect::<Result<Vec<_>>>()?.into_iter().collect();
         Ok(Self { algorithm, ignore, files })
     }
 
     /// What differs in `later`, sorted by path.
     pub fn diff(&self, later: &Self) -> Vec<Difference> {
-        let changed =
-            self.files.iter().filter(|(path, state)| later.files.get(*path) != Some(state));
-        let added = later.files.iter().filter(|(path, _)| !self.files.contains_key(*path));
-        let paths: BTreeSet<_> = changed.chain(added).map(|(path, _)| path).collect();
-        let difference = |path: &RepoPath| Difference {
-            path: path.clone(),
-            before: self.files.get(path).cloned(),
-            after: later.files.get(path).cloned(),
-        };
-        paths.into_iter().map(difference).collect()
+        let (mut old, mut new) = (self.files.iter().peekable(), later.files.iter().peekable());
+        let mut differences = Vec::new();
+        while let Some(path) = old.peek().into_iter().chain(new.peek()).map(|next| next.0).min() {
+            let [before, after] = [&mut old, &mut new]
+                .map(|side| side.next_if(|next| next.0 == path).map(|(_, state)| state));
+            if before != after {
+                let (before, after) = (before.cloned(), after.cloned());
+                differences.push(Difference { path: path.clone(), before, after });
+            }
+        }
+        differences
     }
 
     /// SHA-256 over each file's path, git mode and blob id, in path order, each followed by NUL.
@@ -123,23 +131,36 @@ impl Snapshot {
         for folder in folders.into_iter().filter_map(|f| RepoPath::try_from(f.to_owned()).ok()) {
             fs::create_dir_all(folder.under(to.path())).map_err(failed("create", &folder))?;
         }
-        self.files.par_iter().try_for_each(|(path, state)| {
-            if state.kind != FileKind::Symlink {
-                let copied = fs::copy(path.under(from.path()), path.under(to.path()));
-                return copied.map(drop).map_err(failed("copy", path));
+        let openers = || [from, to].map(|folder| Opener::new(folder.path()));
+        self.files.par_iter().try_for_each_init(openers, |[source, target], (path, state)| {
+            if state.kind == FileKind::Symlink {
+                let entry = from.read_entry(path)?;
+                return entry.map_or(Ok(()), |(kind, link)| to.write_entry(path, kind, &link));
             }
-            from.read_entry(path)?.map_or(Ok(()), |(kind, link)| to.write_entry(path, kind, &link))
+            let copied = match source.stat(path) {
+                Ok(Some((kind, ..=SMALL_FILE_BYTES)))
+                    if let Ok(mut copy) = target.create(path, kind) =>
+                {
+                    source.read(path).and_then(|bytes| copy.write_all(bytes))
+                }
+                _ => fs::copy(path.under(from.path()), path.under(to.path())).map(drop),
+            };
+            copied.map_err(failed("copy", path))
         })
     }
 }
 
-fn state_of(place: &Path, algorithm: Algorithm) -> io::Result<Option<FileState>> {
-    let metadata = fs::symlink_metadata(place)?;
-    let Some(kind) = FileKind::of(&metadata) else { return Ok(None) };
+fn state_of(
+    opener: &mut Opener<'_>,
+    folder: &Folder,
+    path: &RepoPath,
+    algorithm: Algorithm,
+) -> io::Result<Option<FileState>> {
+    let Some((kind, length)) = opener.stat(path)? else { return Ok(None) };
     let id = if kind == FileKind::Symlink {
-        algorithm.blob_id(fs::read_link(place)?.as_os_str().as_encoded_bytes())
+        algorithm.blob_id(fs::read_link(path.under(folder.path()))?.as_os_str().as_encoded_bytes())
     } else {
-        algorithm.blob_id_of(File::open(place)?, metadata.len())?
+        algorithm.blob_id_of(opener.open(path)?, length)?
     };
     Ok(Some(FileState { kind, id }))
 }

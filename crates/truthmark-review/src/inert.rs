@@ -3,6 +3,8 @@
 //! The agent can still read, quote and edit them, but no host loads them. This holds for a host
 //! behind `--agent-command` too, whose flags are not ours to choose.
 
+use std::borrow::Cow;
+
 use truthmark_hosts::is_loaded;
 use truthmark_repo::RepoPath;
 
@@ -19,11 +21,14 @@ pub fn real(path: &RepoPath) -> RepoPath {
 }
 
 fn rename(path: &RepoPath, new_name: impl Fn(&str) -> String) -> RepoPath {
-    let (mut names, mut parent) = (Vec::new(), "");
+    let (mut names, mut parent) = (Vec::<Cow<str>>::new(), "");
     for name in path.split('/') {
-        let is_renamed = is_loaded(parent, name.trim_end_matches(SUFFIX));
-        names.push(if is_renamed { new_name(name) } else { name.to_owned() });
-        parent = name.trim_end_matches(SUFFIX);
+        let plain = name.trim_end_matches(SUFFIX);
+        names.push(if is_loaded(parent, plain) { new_name(name).into() } else { name.into() });
+        parent = plain;
+    }
+    if names.iter().all(|name| matches!(name, Cow::Borrowed(_))) {
+        return path.clone();
     }
     RepoPath::try_from(names.join("/")).unwrap_or_else(|_| path.clone())
 }

@@ -61,10 +61,12 @@ impl Host {
 /// Letter case is ignored, as it is on macOS and Windows.
 pub fn is_loaded(parent: &str, name: &str) -> bool {
     let mut loaded = Platform::ALL.into_iter().flat_map(|platform| platform.host().loads);
-    loaded.any(|path| match path.split_once('/') {
-        Some((folder, file)) => {
-            folder.eq_ignore_ascii_case(parent) && file.eq_ignore_ascii_case(name)
-        }
-        None => path.eq_ignore_ascii_case(name),
+    loaded.any(|path| {
+        let split = path.len().checked_sub(name.len()).and_then(|at| path.split_at_checked(at));
+        split.is_some_and(|(folder, file)| {
+            let is_parent = |folder: &str| folder.eq_ignore_ascii_case(parent);
+            file.eq_ignore_ascii_case(name)
+                && (folder.is_empty() || folder.strip_suffix('/').is_some_and(is_parent))
+        })
     })
 }

@@ -5,6 +5,7 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
+use super::status::Dirty;
 use super::{Oid, Repo, fields, in_parallel, records};
 use crate::folder::{MAX_LINK_HOPS, failed, read_entry};
 use crate::{Error, RepoPath, Result, Source};
@@ -93,11 +94,7 @@ impl Repo {
             Side::Index => self.list_index(side)?,
             Side::Worktree => {
                 let (status, listed) = in_parallel(|| self.status(), || self.list_index(side));
-                let (status, mut entries) = (status?, listed?);
-                entries.retain(|e| status.binary_search_by(|d| d.path.cmp(&e.path)).is_err());
-                entries.extend(status.iter().filter_map(|dirty| dirty.worktree.clone()));
-                entries.sort_by(|a, b| a.path.cmp(&b.path));
-                entries
+                with_dirty(listed?, &status?)
             }
         };
         Ok(Tree { repo: self.clone(), entries, side: Some(side) })
@@ -159,6 +156,22 @@ impl Repo {
             },
         }
     }
+}
+
+/// The files of the index, with each dirty path as it is on disk. All three lists are sorted.
+fn with_dirty(indexed: Vec<Entry>, status: &[Dirty]) -> Vec<Entry> {
+    let mut entries = Vec::with_capacity(indexed.len() + status.len());
+    let mut indexed = indexed.into_iter();
+    for dirty in status {
+        let earlier = indexed.as_slice().partition_point(|entry| entry.path < dirty.path);
+        entries.extend(indexed.by_ref().take(earlier));
+        if indexed.as_slice().first().is_some_and(|entry| entry.path == dirty.path) {
+            indexed.next();
+        }
+        entries.extend(dirty.worktree.clone());
+    }
+    entries.extend(indexed);
+    entries
 }
 
 fn not_found(path: &RepoPath) -> Error {
@@ -233,7 +246,11 @@ impl Tree {
 
     /// A file's bytes. Links are followed while they stay in the tree.
     pub fn read(&self, path: &RepoPath) -> Result<Vec<u8>> {
-        let entry = self.get(&self.resolve(path)?).filter(|entry| entry.kind.is_regular());
+        let file = |path: &RepoPath| self.get(path).filter(|entry| entry.kind.is_regular());
+        let entry = match file(path) {
+            None => file(&self.resolve(path)?),
+            direct => direct,
+        };
         self.repo.content(entry.ok_or_else(|| not_found(path))?)
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use truthmark_repo::patch::{self, Binaries, FilePatch};
 use truthmark_repo::{
-    Difference, FileKind, FileState, Folder, IgnoreRules, Repo, RepoPath, Result, Scratch, Snapshot,
+    Difference, FileKind, FileState, Folder, Repo, RepoPath, Result, Scratch, Snapshot,
 };
 
 use crate::machine::{Candidate, Revision};
@@ -33,7 +33,7 @@ impl Workspace {
         };
         let defused: BTreeSet<_> =
             frozen.files.iter().filter(leads_out).map(|(path, _)| path.clone()).collect();
-        let (mut files, mut rewritten) = (BTreeMap::new(), Vec::new());
+        let (mut files, mut rewritten) = (Vec::new(), Vec::new());
         for (path, state) in &frozen.files {
             let shown = inert::shown(path);
             let kind = if defused.contains(path) { FileKind::File } else { state.kind };
@@ -42,19 +42,19 @@ impl Workspace {
                 rewritten.extend(content.map(|(_, bytes)| (shown.clone(), kind, bytes)));
                 copy.remove(path)?;
             }
-            files.insert(shown, FileState { kind, id: state.id.clone() });
+            files.push((shown, FileState { kind, id: state.id.clone() }));
         }
         for (path, kind, bytes) in rewritten {
             copy.write_entry(&path, kind, &bytes)?;
         }
+        let files = files.into_iter().collect();
         let handed = Snapshot { algorithm: frozen.algorithm, ignore: frozen.ignore.clone(), files };
         Ok(Self { copy, scratch, handed, defused })
     }
 
     /// Every path that differs now, whether or not git would ignore it.
     pub fn written(&self) -> Result<Vec<RepoPath>> {
-        let strict = Snapshot { ignore: IgnoreRules::default(), ..self.handed.clone() };
-        let differences = strict.diff(&strict.retake_in(&self.copy)?);
+        let differences = self.handed.diff(&Snapshot::of_folder(&self.copy)?);
         Ok(differences.iter().map(|difference| inert::real(&difference.path)).collect())
     }
 
