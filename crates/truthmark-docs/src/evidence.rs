@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 use truthmark_repo::{Diagnostic, Glob, RepoPath, Rule, Tree, yaml};
@@ -10,6 +11,9 @@ use crate::classify::language;
 use crate::entries::{self, RawEntries};
 pub use crate::markdown::Written;
 use crate::markdown::{Document, Fence, Frontmatter, LocalTarget, list_item, locate, range_in};
+
+/// What each of some docs cites.
+pub type Citations = FxHashMap<RepoPath, Vec<Citation>>;
 
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {

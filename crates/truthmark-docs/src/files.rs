@@ -18,6 +18,9 @@ pub(crate) enum Found {
 }
 
 pub(crate) fn find(tree: &Tree, path: &RepoPath) -> Found {
+    if tree.get(path).is_some_and(|entry| entry.kind.is_regular()) {
+        return Found::File(path.clone());
+    }
     let real = match tree.resolve(path) {
         Ok(real) => real,
         Err(Error::Escapes(_)) => return Found::Outside,

@@ -35,7 +35,7 @@ impl<'a> Earlier<'a> {
         docs.retain(|path| is_markdown(path));
         docs.sort();
         docs.dedup();
-        super::docs::check(&self.project, &docs, None)
+        super::docs::check(&self.project, &docs, None).0
     }
 
     pub fn was_unrouted(&self, path: &str) -> bool {

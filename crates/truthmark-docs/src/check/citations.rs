@@ -25,13 +25,14 @@ pub(super) fn check(
     let matches_a_file =
         |place: &RepoPath| Glob::new(place).is_ok_and(|g| g.select(tree).next().is_some());
     // The first that exists, or else the one that best explains why none does.
-    let found =
-        places.iter().map(|place| files::find(tree, place)).min_by_key(|found| match found {
-            Found::File(_) | Found::Folder => 0,
-            Found::Unknown => 1,
-            Found::Outside => 2,
-            Found::Missing => 3,
-        });
+    let mut found = places.iter().map(|place| files::find(tree, place)).peekable();
+    let rank = |found: &Found| match found {
+        Found::File(_) | Found::Folder => 0,
+        Found::Unknown => 1,
+        Found::Outside => 2,
+        Found::Missing => 3,
+    };
+    let found = found.next_if(|first| rank(first) == 0).or_else(|| found.min_by_key(rank));
     match found.unwrap_or(Found::Outside) {
         Found::File(file) if citation.symbol.is_some() || hashes::is_pinned(citation) => {
             match files::source(tree, &file) {

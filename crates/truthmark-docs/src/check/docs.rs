@@ -9,7 +9,7 @@ use super::links::Links;
 use super::moves::Moves;
 use super::{citations, coverage, frontmatter, headings};
 use crate::classify::is_markdown;
-use crate::evidence::Evidence;
+use crate::evidence::{Citation, Citations, Evidence};
 use crate::files::{self, Found};
 use crate::markdown::Document;
 use crate::{Kind, Project};
@@ -21,6 +21,7 @@ pub(super) struct Yield {
     /// Findings that stand unless git ignores the missing path, which a build may yet create.
     pub absent: Vec<(Diagnostic, RepoPath)>,
     pub suspects: Vec<Suspect>,
+    citations: Option<Vec<Citation>>,
 }
 
 pub(super) fn checked(project: &Project<'_>) -> Vec<RepoPath> {
@@ -37,7 +38,7 @@ pub(super) fn check(
     project: &Project<'_>,
     docs: &[RepoPath],
     changes: Option<&Changes>,
-) -> Vec<Diagnostic> {
+) -> (Vec<Diagnostic>, Citations) {
     let moves = Moves::new(project.tree, changes);
     let links = Links::new(project, &moves);
     let check_one = |path: &RepoPath| {
@@ -54,15 +55,16 @@ pub(super) fn check(
         }
         out
     };
-    let mut all = Yield::default();
-    for one in docs.par_iter().map(check_one).collect::<Vec<_>>() {
+    let (mut all, mut citations) = (Yield::default(), Citations::default());
+    for (doc, one) in docs.iter().zip(docs.par_iter().map(check_one).collect::<Vec<_>>()) {
+        citations.extend(one.citations.map(|cited| (doc.clone(), cited)));
         all.findings.extend(one.findings);
         all.absent.extend(one.absent);
         all.suspects.extend(one.suspects);
     }
     all.findings.extend(unless_ignored(project.tree, all.absent));
     all.findings.extend(hashes::confirm(project.tree, all.suspects));
-    all.findings
+    (all.findings, citations)
 }
 
 fn check_truth_doc(project: &Project<'_>, doc: &Document, moves: &Moves<'_>, out: &mut Yield) {
@@ -89,6 +91,7 @@ fn check_truth_doc(project: &Project<'_>, doc: &Document, moves: &Moves<'_>, out
     for citation in &citations {
         citations::check(project.tree, doc, citation, moves, out);
     }
+    out.citations = Some(citations);
 }
 
 /// The ignored paths of one doc make one note, at the first of them.

@@ -16,6 +16,7 @@ use truthmark_repo::{Changes, Diagnostic, RepoPath, Result, Rule, join_rules};
 
 use self::base::Earlier;
 pub use self::citations::SYMBOL_MISSING;
+use crate::evidence::Citations;
 use crate::{Impact, Project};
 
 pub(crate) const RULES: &[&Rule] = join_rules![
@@ -45,6 +46,8 @@ pub struct Findings {
     pub reported: Vec<Diagnostic>,
     /// How many were left out because the base had them.
     pub old: usize,
+    /// Of the docs that were read, so that an impact need not read them again.
+    pub citations: Citations,
 }
 
 impl<'a> Scope<'a> {
@@ -61,14 +64,14 @@ pub type MoreRules = fn(&Project<'_>) -> Result<Vec<Diagnostic>>;
 
 /// Applies every rule of this crate, and `more`.
 pub fn run(project: &Project<'_>, scope: Scope<'_>, more: MoreRules) -> Result<Findings> {
-    let (mut present, (others, unrouted)) = rayon::join(
+    let ((mut present, citations), (others, unrouted)) = rayon::join(
         || docs::check(project, &docs::checked(project), scope.changes()),
         || (more(project), coverage::unrouted(project)),
     );
     present.extend(route_findings(project).into_iter().chain(others?));
     let Some(changes) = scope.changes() else {
         present.extend(coverage::findings(project, &unrouted));
-        return Ok(Findings { reported: present, old: 0 });
+        return Ok(Findings { reported: present, old: 0, citations });
     };
     let mut impact = Impact::of_changes(project, changes);
     let mut debts = coverage::findings(project, &unrouted);
@@ -100,7 +103,7 @@ pub fn run(project: &Project<'_>, scope: Scope<'_>, more: MoreRules) -> Result<F
         |finding: Diagnostic| finding.in_category("freshness").with_note("the change touches it");
     let reported = (present.into_iter().map(links::hold_to_account).chain(debts))
         .chain(impact.findings(project).into_iter().map(touched));
-    Ok(Findings { reported: reported.collect(), old })
+    Ok(Findings { reported: reported.collect(), old, citations })
 }
 
 fn route_findings(project: &Project<'_>) -> Vec<Diagnostic> {

@@ -3,6 +3,7 @@
 mod related_tests;
 mod set;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
@@ -12,7 +13,7 @@ use truthmark_repo::{Change, Changes, Diagnostic, Entry, FileKind, RepoPath, Rul
 
 use crate::check::coverage;
 use crate::classify::is_markdown;
-use crate::evidence::Evidence;
+use crate::evidence::{Citations, Evidence};
 use crate::{Area, Project};
 
 /// Worked out from the routes alone: no doc is read.
@@ -114,8 +115,14 @@ impl<'p> Impact<'p> {
         self.areas.iter().flat_map(|affected| affected.area.doc_paths()).collect()
     }
 
-    /// The other routed docs that cite one of the paths, each with those paths. This reads docs.
-    pub fn citing_docs(&self, project: &Project<'_>) -> BTreeMap<RepoPath, Vec<RepoPath>> {
+    /// The other routed docs that cite one of the paths, each with those paths.
+    ///
+    /// This reads the docs that are not `known`.
+    fn citing_docs(
+        &self,
+        project: &Project<'_>,
+        known: &Citations,
+    ) -> BTreeMap<RepoPath, Vec<RepoPath>> {
         if self.paths.is_empty() {
             return BTreeMap::new();
         }
@@ -123,7 +130,10 @@ impl<'p> Impact<'p> {
         let others =
             project.routes.doc_paths().filter(|doc| is_markdown(doc) && !owning.contains(doc));
         let citing = others.cloned().collect::<Vec<_>>().into_par_iter().filter_map(|doc| {
-            let citations = Evidence::of(&project.document(&doc).ok()?).citations;
+            let citations = match known.get(&doc) {
+                Some(citations) => Cow::Borrowed(citations),
+                None => Cow::Owned(Evidence::of(&project.document(&doc).ok()?).citations),
+            };
             let globs = citations.iter().flat_map(|citation| citation.globs(&doc, project.tree));
             let mut cited = BTreeSet::new();
             for glob in globs {

@@ -91,11 +91,10 @@ pub fn run(repo: &Repo, request: Request<'_>) -> Result<Report> {
         Some(changes) => Scope::WithChange(changes),
         None => Scope::All,
     };
-    let impact_of =
-        |changes| ImpactSet::new(&project, &Impact::of_changes(&project, changes), Some(changes));
-    let (findings, impact_set) =
-        rayon::join(|| findings(&project, scope), || changes.as_ref().map(impact_of));
-    let Findings { reported, old } = findings?;
+    let Findings { reported, old, citations } = findings(&project, scope)?;
+    let impact_set = changes.as_ref().map(|changes| {
+        ImpactSet::new(&project, &Impact::of_changes(&project, changes), Some(changes), &citations)
+    });
     Ok(Report {
         old_finding_count: request.new_only.then_some(old),
         impact_set,
@@ -115,15 +114,15 @@ pub fn findings(project: &Project<'_>, scope: Scope<'_>) -> Result<Findings> {
     let drift =
         || scope.changes().map(|changes| Drift::new(project.tree, Some(project)).of(changes));
     let (own, drift) = rayon::join(|| doc_rules::run(project, scope, generated), drift);
-    let Findings { mut reported, old } = own?;
+    let mut findings = own?;
     overlap::merge(
-        &mut reported,
+        &mut findings.reported,
         drift.transpose()?.map(|report| report.diagnostics).unwrap_or_default(),
     );
-    reported.sort_by_cached_key(|finding| {
+    findings.reported.sort_by_cached_key(|finding| {
         let rank = CATEGORIES.iter().position(|category| *category == finding.category);
         let position = finding.span.map(|span| (span.line, span.column));
         (rank.unwrap_or(CATEGORIES.len()), finding.file.clone(), position)
     });
-    Ok(Findings { reported, old })
+    Ok(findings)
 }

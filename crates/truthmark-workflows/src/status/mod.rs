@@ -45,11 +45,9 @@ pub fn of(repo: &Repo, id: WorkflowId, base: Option<&str>) -> Result<WorkflowSta
 
     let changes = changes.as_ref();
     let impact = changes.map(|changes| Impact::of_changes(&project, changes)).unwrap_or_default();
-    let (findings, set) = rayon::join(
-        || check::findings(&project, changes.map_or(Scope::All, Scope::WithChange)),
-        || ImpactSet::new(&project, &impact, changes),
-    );
-    let diagnostics = findings?.reported;
+    let findings = check::findings(&project, changes.map_or(Scope::All, Scope::WithChange))?;
+    let set = ImpactSet::new(&project, &impact, changes, &findings.citations);
+    let diagnostics = findings.reported;
 
     let mut state = WorkflowState::new(id, applicability(&impact.unrouted, &diagnostics));
     let context = &mut state.action_context;
