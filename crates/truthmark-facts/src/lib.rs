@@ -9,8 +9,9 @@
 //! ```
 //!
 //! A table in `languages` sorts a grammar's node kinds into a few classes. `syntax` copies the
-//! parse into a flat tree of those classes, `walk` collects facts from it in one pass, and
-//! `evaluate` works out constants. Only the tables know a node kind by name, so a new language is
+//! parse into a flat tree of those classes, `walk` collects facts from it in one pass,
+//! `setting` knows how libraries declare settings, and `evaluate` works out constants.
+//! Only the tables know a node kind by name, so a new language is
 //! one file there, a cargo feature and a fixture. `lines` reads the formats that need no grammar.
 
 // Some classes of node occur in one grammar only.
@@ -22,6 +23,7 @@ mod languages;
 mod lines;
 mod names;
 mod placeholder;
+mod setting;
 mod syntax;
 mod value;
 mod walk;

@@ -13,7 +13,7 @@ pub fn folded(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-/// Whether `name` holds the lower-case `part` in any case.
+/// Whether `name` holds `part`, which is not empty, in any case.
 pub fn mentions(name: &str, part: &str) -> bool {
     name.as_bytes().windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
 }

@@ -1,13 +1,13 @@
 //! A precedence parser for the constant expressions of all languages at once.
 
+use super::input::Input;
 use super::{Evaluation, is_conversion, literal};
-use crate::names::{SELF, among, folded, is_upper, is_word_char, mentions};
-use crate::syntax::{Class, Node, Run, Tokens};
+use crate::names::{among, folded, is_upper, is_word_char, mentions};
+use crate::syntax::{Class, Node, Run};
 use crate::{Unit, Value};
 
 /// Functions that make a list of their arguments.
 const LIST_MAKERS: &str = "vec listof setof arrayof mutablelistof aslist";
-const NUMBER_TYPES: &str = "int long short char float double unsigned signed byte uint ulong";
 
 impl<'t> Evaluation<'_, 't> {
     pub(super) fn tokens(&mut self, run: Run<'t>) -> Option<Value> {
@@ -53,7 +53,7 @@ impl<'t> Evaluation<'_, 't> {
             (_, "-") => apply(Value::Number(-1.0, None), "*", self.operand(input)?)?,
             // The closure of a lazy static.
             (_, "|") if input.eat("|") => self.expression(input, 0)?,
-            (_, "+" | "&" | "new") => self.operand(input)?,
+            (_, "+" | "&" | "new" | "by") => self.operand(input)?,
             (_, "(") if input.skip_cast() => self.operand(input)?,
             (_, "(") => self.expression(input, 0).filter(|_| input.eat(")"))?,
             (_, "[") => Value::List(self.items(input)?),
@@ -88,6 +88,10 @@ impl<'t> Evaluation<'_, 't> {
             name = input.0.next()?.name();
         }
         input.eat("!");
+        input.skip_type_arguments();
+        if among(name, "lazy proc lambda") && input.eat("{") {
+            return self.expression(input, 0).filter(|_| input.eat("}"));
+        }
         if input.eat("(") || qualifier == Some("chrono") && input.eat("{") {
             return self.call(input, qualifier, name);
         }
@@ -100,8 +104,16 @@ impl<'t> Evaluation<'_, 't> {
         if qualifier == Some("time") {
             return literal::unit(name).map(|unit| Value::Number(1.0, Some(unit)));
         }
-        if let Some(constant) = self.definitions.constants.get(name).filter(|_| is_own(qualifier)) {
-            return self.run(constant);
+        if let Some(constant) =
+            self.definitions.constants.get(name).filter(|_| self.definitions.is_own(qualifier))
+        {
+            // `Level.INFO` may be an object, which is known by its name.
+            let value = self.run(constant);
+            if value.is_some() || qualifier.is_none() {
+                return value;
+            }
+        } else if let Some(bytes) = literal::size(name) {
+            return Some(Value::Number(bytes, None));
         }
         let is_variant = qualifier.is_some_and(|it| {
             it.is_empty()
@@ -118,10 +130,13 @@ impl<'t> Evaluation<'_, 't> {
         name: &str,
     ) -> Option<Value> {
         if input.eat(")") {
-            return self.run(self.definitions.functions.get(name).filter(|_| is_own(qualifier))?);
+            let function = self.definitions.functions.get(name);
+            return self.run(function.filter(|_| self.definitions.is_own(qualifier))?);
         }
         let function = folded(name);
-        let label = input.label();
+        if among(&function, "timedelta duration") && input.clone().label().is_some() {
+            return self.labelled_duration(input);
+        }
         let mut arguments = self.items(input)?;
         let collects = function == "of" && qualifier.is_some_and(|it| among(it, "List Set"));
         if collects || among(&function, LIST_MAKERS) {
@@ -131,23 +146,33 @@ impl<'t> Evaluation<'_, 't> {
             return Some(duration);
         }
         let argument = arguments.pop().filter(|_| arguments.is_empty())?;
-        // `timedelta(seconds=30)`, `SECONDS.toMillis(30)`, `from_secs(30)`.
-        let unit = match label {
-            Some(label) => {
-                Some(spelled_unit(label).filter(|_| among(&function, "timedelta duration"))?)
-            }
-            None if function.starts_with("to") => qualifier.and_then(spelled_unit),
-            None => spelled_unit(name),
-        };
-        match (argument, unit) {
-            (Value::Number(amount, None), Some(unit)) => Some(Value::Number(amount, Some(unit))),
-            (argument, _) => is_conversion(&function).then_some(argument),
+        // `SECONDS.toMillis(30)`, `from_secs(30)`.
+        let unit = spelled_unit(qualifier.filter(|_| function.starts_with("to")).unwrap_or(name));
+        scaled(&argument, unit, name).or_else(|| is_conversion(&function).then_some(argument))
+    }
+
+    /// The arguments of `timedelta(minutes=1, seconds=30)`.
+    fn labelled_duration(&mut self, input: &mut Input<'t>) -> Option<Value> {
+        let mut total = None;
+        while !input.eat(")") {
+            let unit = spelled_unit(input.label()?);
+            let part = scaled(&self.expression(input, 0)?, unit, "")?;
+            total = Some(match total {
+                Some(total) => apply(total, "+", part)?,
+                None => part,
+            });
+            input.eat(",");
         }
+        total
     }
 
     fn items(&mut self, input: &mut Input<'t>) -> Option<Vec<Value>> {
         let mut items = Vec::new();
         while input.take_if(|next| next.is_token(&[")", "]", "}"])).is_none() {
+            // `Integer(80, help="..")`.
+            if !items.is_empty() && input.label().is_some() {
+                return input.skip_arguments().map(|_| items);
+            }
             items.push(self.expression(input, 0)?);
             input.eat(",");
         }
@@ -173,25 +198,20 @@ fn duration_in_parts(qualifier: Option<&str>, name: &str, parts: &[Value]) -> Op
     Some(Number(amount, Some(unit)))
 }
 
-fn is_own(qualifier: Option<&str>) -> bool {
-    qualifier.is_none_or(|it| SELF.contains(&it))
-}
-
 /// `5.minutes`, `2.megabytes` or `"a".to_owned()`.
 fn method(receiver: Value, input: &mut Input) -> Option<Value> {
     let name = input.0.next()?.text();
-    if input.eat("(") && !input.eat(")") {
-        return None;
-    }
-    let size =
-        ["kilobyte", "megabyte", "gigabyte"].iter().zip(1..).find(|(it, _)| name.starts_with(*it));
-    match (receiver, spelled_unit(name), size) {
-        (Value::Number(amount, None), Some(unit), _) => Some(Value::Number(amount, Some(unit))),
-        (Value::Number(amount, None), _, Some((_, power))) => {
-            Some(Value::Number(amount * 1024_f64.powi(power), None))
-        }
-        (receiver, ..) => is_conversion(&folded(name)).then_some(receiver),
-    }
+    let last_argument = if input.eat("(") { input.skip_arguments()? } else { "" };
+    // Kotlin: `5.toDuration(DurationUnit.MINUTES)`.
+    let unit = spelled_unit(if name == "toDuration" { last_argument } else { name });
+    scaled(&receiver, unit, name).or_else(|| is_conversion(&folded(name)).then_some(receiver))
+}
+
+/// A plain number with `unit`, or in bytes if `name` is that of a size.
+fn scaled(value: &Value, unit: Option<Unit>, name: &str) -> Option<Value> {
+    let Value::Number(amount, None) = *value else { return None };
+    let factor = if unit.is_some() { 1.0 } else { literal::size(name)? };
+    Some(Value::Number(amount * factor, unit))
 }
 
 /// Short names such as `min` and `h` are units only as suffixes.
@@ -230,41 +250,4 @@ fn apply(left: Value, operator: &str, right: Value) -> Option<Value> {
         _ => return None,
     };
     amount.is_finite().then_some(Value::Number(amount, unit))
-}
-
-struct Input<'t>(Tokens<'t>);
-
-impl<'t> Input<'t> {
-    fn peek(&self) -> Option<Node<'t>> {
-        self.0.clone().next()
-    }
-
-    fn take_if(&mut self, wanted: impl Fn(&Node<'t>) -> bool) -> Option<Node<'t>> {
-        self.peek().filter(wanted).and_then(|_| self.0.next())
-    }
-
-    fn eat(&mut self, token: &str) -> bool {
-        self.take_if(|next| next.is_token(&[token])).is_some()
-    }
-
-    /// Takes `name =` or `name:`.
-    fn label(&mut self) -> Option<&'t str> {
-        let mut ahead = Self(self.0.clone());
-        let name = ahead.0.next()?;
-        (ahead.eat("=") || ahead.eat(":")).then(|| {
-            *self = ahead;
-            name.text()
-        })
-    }
-
-    /// Takes the rest of `(unsigned long)`.
-    fn skip_cast(&mut self) -> bool {
-        let mut ahead = Self(self.0.clone());
-        let is_type = |word: &Node| among(word.text(), NUMBER_TYPES) || word.text().ends_with("_t");
-        let is_cast = std::iter::from_fn(|| ahead.take_if(is_type)).count() > 0 && ahead.eat(")");
-        if is_cast {
-            *self = ahead;
-        }
-        is_cast
-    }
 }

@@ -43,9 +43,16 @@ pub fn text(text: &str) -> Value {
         _ => match text {
             "true" => Value::Bool(true),
             "false" => Value::Bool(false),
-            _ => Value::Text(unescaped(text)),
+            _ => iso_duration(text).unwrap_or_else(|| Value::Text(unescaped(text))),
         },
     }
+}
+
+/// `PT30S`.
+fn iso_duration(text: &str) -> Option<Value> {
+    let rest = text.strip_prefix("PT")?;
+    let (digits, suffix) = rest.split_at_checked(rest.len().checked_sub(1)?)?;
+    Some(Value::Number(digits.parse().ok()?, Some(unit(suffix)?)))
 }
 
 /// Undoes the escapes that a formatter or an encoder may add: `\"`, `\'` and `\u003c`.
@@ -87,4 +94,15 @@ pub fn unit(name: &str) -> Option<Unit> {
         "d" | "day" | "days" => Unit::Days,
         _ => return None,
     })
+}
+
+/// The bytes in a name such as `MiB`, `megabytes` or `ofKilobytes`. Code means 1,024 by a kilo.
+pub fn size(name: &str) -> Option<f64> {
+    let name = folded(name);
+    let name = name.strip_prefix("from").or_else(|| name.strip_prefix("of")).unwrap_or(&name);
+    let sizes =
+        ["kb kib kilobyte kibibyte", "mb mib megabyte mebibyte", "gb gib gigabyte gibibyte"];
+    let power =
+        sizes.iter().zip(1..).find(|(names, _)| among(name.trim_end_matches('s'), names))?.1;
+    Some(1024_f64.powi(power))
 }

@@ -4,11 +4,13 @@
 //! attributes and macros as tokens anyway.
 
 mod expression;
+mod input;
 pub mod literal;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Value;
+use crate::names::{SELF, among};
 use crate::syntax::{Class, Node, Run};
 
 /// How many operands one value may have, counting those of the constants it names. This also ends
@@ -21,11 +23,23 @@ pub struct Definitions<'t> {
     pub constants: Table<'t>,
     /// Functions that only return one expression.
     pub functions: Table<'t>,
+    /// The types and modules of the file, which may qualify its constants.
+    pub namespaces: FxHashSet<&'t str>,
 }
 
 impl<'t> Definitions<'t> {
     pub fn evaluate(&self, run: Run<'t>) -> Option<Value> {
         Evaluation { definitions: self, operands: 0 }.run(run)
+    }
+
+    /// `PORT` in `PORT`, `self.PORT` and `Defaults.PORT`.
+    pub fn own_name(&self, reference: Node<'t>) -> Option<&'t str> {
+        let name = reference.last_name().filter(|it| it.is(Class::Name))?;
+        self.is_own(name.qualifier(reference).map(Node::name)).then(|| name.name())
+    }
+
+    fn is_own(&self, qualifier: Option<&str>) -> bool {
+        qualifier.is_none_or(|it| SELF.contains(&it) || self.namespaces.contains(it))
     }
 }
 
@@ -49,54 +63,15 @@ impl<'t> Table<'t> {
 
 /// Whether a call by this folded name returns its argument or receiver in another type.
 pub fn is_conversion(name: &str) -> bool {
+    const TYPES: &str = "int uint integer long float double bool boolean str string unicode number \
+        bigint decimal duration timeinterval path frozenset";
+    const WRAPPERS: &str = "some ok from new newunchecked of ofnullable just borrowed ptr to toptr \
+        ptrto ib attrib input signal ref mutablestateof atomicinteger atomiclong atomicboolean";
+    const CONVERTERS: &str = "valueof parse parseint parselong parsefloat parsedouble parseboolean \
+        parseduration atoi intval ms staticcast toint tolong toi tof tos tostring toowned tovec \
+        into clone unwrap expect freeze presence tag";
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    matches!(
-        name,
-        "some"
-            | "ok"
-            | "from"
-            | "new"
-            | "of"
-            | "ofnullable"
-            | "valueof"
-            | "borrowed"
-            | "path"
-            | "ptr"
-            | "duration"
-            | "int"
-            | "uint"
-            | "float"
-            | "bool"
-            | "str"
-            | "string"
-            | "number"
-            | "boolean"
-            | "bigint"
-            | "decimal"
-            | "parse"
-            | "parseint"
-            | "parselong"
-            | "parsefloat"
-            | "parseboolean"
-            | "atoi"
-            | "intval"
-            | "toint"
-            | "tolong"
-            | "toi"
-            | "tof"
-            | "tos"
-            | "tostring"
-            | "toowned"
-            | "tovec"
-            | "into"
-            | "clone"
-            | "unwrap"
-            | "freeze"
-            | "frozenset"
-            | "newunchecked"
-            | "staticcast"
-            | "timeinterval"
-    )
+    [TYPES, WRAPPERS, CONVERTERS].iter().any(|names| among(name, names))
 }
 
 struct Evaluation<'c, 't> {

@@ -40,6 +40,7 @@ pub const KINDS: Kinds = &[
     (Ternary, "conditional_expression"),
     (If, "if_statement"),
     (List, "initializer_list"),
+    (Defined, "preproc_defined"),
     (Wrapper, "return_statement"),
     (Group, "parenthesized_expression"),
 ];

@@ -45,7 +45,7 @@ const KINDS: Kinds = &[
     (Import, "using_directive"),
     (Attribute, "attribute"),
     (Modifiers, "attribute_list"),
-    (Call, "invocation_expression object_creation_expression"),
+    (Call, "invocation_expression object_creation_expression implicit_object_creation_expression"),
     (Arguments, "argument_list attribute_argument_list bracketed_argument_list"),
     (TypeArguments, "type_argument_list"),
     (Member, "member_access_expression qualified_name generic_name"),

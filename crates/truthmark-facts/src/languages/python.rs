@@ -31,6 +31,7 @@ const KINDS: Kinds = &[
     (Attribute, "decorator"),
     (Call, "call"),
     (Arguments, "argument_list"),
+    (TypeArguments, "type_parameter"),
     (Member, "attribute"),
     (Index, "subscript"),
     (Binary, "binary_operator boolean_operator comparison_operator"),

@@ -70,7 +70,14 @@ fn refine(node: Node) -> Option<Class> {
                 _ => None,
             }
         }
-        Other if matches!(node.child(Case)?.text(), "None" | "Err(_)") => Some(Otherwise),
+        Other => match node.child(Case)?.text() {
+            "None" | "Err(_)" => Some(Otherwise),
+            "_" => {
+                let other = node.previous()?.text();
+                (other.starts_with("Some(") || other.starts_with("Ok(")).then_some(Otherwise)
+            }
+            _ => None,
+        },
         _ => None,
     }
 }

@@ -34,7 +34,8 @@ const KINDS: Kinds = &[
     (Declare(Kind::Variant), "enum_assignment"),
     (Declare(Kind::Parameter), "required_parameter optional_parameter"),
     (TypeArguments, "type_arguments"),
-    (Wrapper, "non_null_expression"),
+    (Union, "union_type"),
+    (Wrapper, "non_null_expression literal_type"),
     (Group, "parenthesized_type"),
 ];
 
@@ -47,7 +48,9 @@ fn refine(node: Node) -> Option<Class> {
         }
         Declare(Kind::Parameter) if node.children().any(is_modifier) => Some(Declare(Kind::Field)),
         // Formatters start a long union with `|`.
-        Other if node.text().starts_with(['|', '&']) && node.only_part().is_some() => Some(Group),
+        Other | Union if node.text().starts_with(['|', '&']) && node.only_part().is_some() => {
+            Some(Group)
+        }
         _ => None,
     }
 }

@@ -41,7 +41,9 @@ impl<'t> Call<'t> {
         let head = node.children().take_while(|child| Some(*child) != list);
         let head =
             head.filter(|child| !matches!(child.class(), Class::Token | Class::TypeArguments));
-        let name = head.last()?.last_name();
+        // C# may leave the type out of `new(..)`.
+        let keyword = node.children().next().filter(|it| it.is_token(&["new"]));
+        let name = head.last().map(Node::last_name).or(keyword.map(Some))?;
         let first = match list {
             Some(parenthesis) if parenthesis.is(Class::Token) => Some(parenthesis),
             list => list.and_then(|list| list.unwrapped().children().next()),
@@ -54,6 +56,22 @@ impl<'t> Call<'t> {
             receiver: name.and_then(|name| name.qualifier(node)),
             list: list.map(Node::unwrapped).filter(|list| !list.is(Class::Token)),
             arguments: Argument::list(first),
+        })
+    }
+
+    /// A name and its arguments among the tokens of an attribute: `arg(long)` in
+    /// `#[cfg_attr(cli, arg(long))]`.
+    pub fn in_tokens(argument: Run<'t>) -> Option<Self> {
+        let Run { first, last } = argument;
+        (first.is(Class::Name) && last.is(Class::Tokens) && first.next() == Some(last)).then(|| {
+            Self {
+                node: last,
+                callee: first.name(),
+                name: folded(first.name()),
+                receiver: None,
+                list: Some(last),
+                arguments: Argument::list(last.children().next()),
+            }
         })
     }
 

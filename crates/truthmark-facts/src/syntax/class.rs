@@ -60,6 +60,8 @@ pub enum Class {
     /// The pattern of one arm of a `match` or `switch`.
     Case,
     List,
+    /// A type that is one of several: `"a" | "b"`.
+    Union,
     /// A literal that names its type: `Config { port: 80 }`.
     Record,
     /// Stands for its only named child.
@@ -68,6 +70,8 @@ pub enum Class {
     Group,
     /// The tokens given to a macro.
     Tokens,
+    /// The preprocessor's `defined(A)`.
+    Defined,
     /// A shell variable in use: `$A`, `${A:-3}`.
     Expansion,
 }

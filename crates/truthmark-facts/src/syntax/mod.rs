@@ -166,6 +166,11 @@ impl<'t> Node<'t> {
         Run::from(self).tokens()
     }
 
+    /// The leaves from here to the end of the file, however the grammar grouped them.
+    pub fn tokens_after(self) -> Tokens<'t> {
+        Tokens { tree: self.tree, next: self.slot().after, end: self.tree.nodes.len() as u32 }
+    }
+
     /// The node inside any parentheses and wrappers.
     pub fn unwrapped(self) -> Self {
         let inner = |node: &Self| match node.class() {

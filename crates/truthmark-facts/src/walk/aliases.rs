@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Walker;
-use super::settings::Named;
 use super::target::Target;
 use crate::Kind;
-use crate::names::{is_key, restyled};
+use crate::names::{folded, is_key, restyled};
+use crate::setting::Named;
 use crate::syntax::{Class, Node};
 
 /// How much of an `if` is searched for the assignment that it guards.
@@ -19,6 +19,10 @@ const MOST_ALIASES: usize = 8;
 pub struct Aliases<'t> {
     /// By the name in the code, each with the type or function that holds that name.
     given: FxHashMap<&'t str, FxHashMap<String, Vec<String>>>,
+    /// By a variable's name, the flags whose value it takes. `None` if they disagree.
+    filled: FxHashMap<&'t str, Option<Vec<String>>>,
+    /// By the folded name of what they set.
+    setters: FxHashMap<String, &'t str>,
     /// What a library puts before a setting's name to get its environment variable.
     pub environment_prefix: Option<String>,
 }
@@ -36,6 +40,26 @@ impl<'t> Aliases<'t> {
             _ => owner.iter().rev().find_map(|owner| by_owner.get(owner)),
         });
         found.map_or(&[], Vec::as_slice)
+    }
+
+    /// The flags that fill the variable with this name, in whatever scope.
+    pub fn flags_of(&self, name: &str) -> &[String] {
+        self.filled.get(name).and_then(Option::as_deref).unwrap_or_default()
+    }
+
+    /// `WithPort` or `setPort`, for `port`.
+    pub fn setter_of(&self, name: &str) -> Option<String> {
+        let setter = Some(&self.setters).filter(|it| !it.is_empty())?.get(&folded(name))?;
+        Some((*setter).to_owned())
+    }
+
+    pub fn add_function(&mut self, name: &'t str) {
+        let mut verbs = ["With", "with", "Set", "set"].into_iter();
+        let rest = verbs.find_map(|verb| name.strip_prefix(verb));
+        if let Some(rest) = rest.filter(|it| it.starts_with(|c: char| c == '_' || c.is_uppercase()))
+        {
+            self.setters.insert(folded(rest), name);
+        }
     }
 
     /// `APP_LOG_LEVEL` for `log.level`.
@@ -68,6 +92,15 @@ impl<'t> Walker<'t> {
         } else if self.scopes.innermost().value == Some(site) && site.child(Class::List).is_some() {
             // C#: `new Option<int>("--port") { DefaultValueFactory = .. }`.
             self.scopes.innermost_mut().aliases.extend(aliases);
+        }
+    }
+
+    pub(super) fn note_variable(&mut self, variable: &'t str, flags: &[Named<'t>]) {
+        let flags = flags.iter().map(|it| it.name.clone()).filter(|it| it.starts_with("--"));
+        let flags: Vec<_> = flags.take(MOST_ALIASES).collect();
+        if !flags.is_empty() {
+            let known = self.aliases.filled.entry(variable).or_insert_with(|| Some(flags.clone()));
+            known.take_if(|known| *known != flags);
         }
     }
 

@@ -2,14 +2,14 @@
 
 use super::bindings::Source;
 use super::scopes::Place;
-use super::settings::{Named, Setting};
 use super::target::{Target, with_holders};
 use super::{Walker, is_function};
 use crate::evaluate::literal;
-use crate::names::{self, among, restyled};
+use crate::names::{self, among};
 use crate::placeholder::Placeholder;
+use crate::setting::{Named, Setting};
 use crate::syntax::{Call, Class, Field, Node, Run};
-use crate::{Kind, Side};
+use crate::{Kind, Side, Value};
 
 const MOST_ATTRIBUTES: usize = 64;
 
@@ -53,6 +53,7 @@ impl<'t> Walker<'t> {
                     self.bind_default(None, setting.all_names(), value);
                 }
             } else {
+                self.default_variant(&attribute, target);
                 default = default_of(&attribute, &mut setting).or(default);
                 names.extend(setting.names);
                 names.extend(derived_names(&attribute, target.name, kind));
@@ -63,7 +64,7 @@ impl<'t> Walker<'t> {
         }
         names.extend(match kind {
             Some(Kind::Parameter) => self.flag_of_command(target),
-            Some(Kind::Key) => self.flag_of_table(target),
+            Some(Kind::Key) => self.flag_of_key(target),
             Some(Kind::Field | Kind::Variant) => {
                 self.name_from_container(target).or_else(|| delegated_flag(target))
             }
@@ -81,22 +82,25 @@ impl<'t> Walker<'t> {
         self.scopes.innermost_mut().aliases = aliases;
     }
 
+    /// `#[default]` makes a variant the default of its enum.
+    fn default_variant(&mut self, attribute: &Call<'t>, variant: Target<'t>) {
+        if attribute.node.text() == "default" && variant.node.is(Class::Declare(Kind::Variant)) {
+            let owner = self.scopes.at(self.scopes.innermost().parent);
+            let value = Value::Name(variant.name.name().to_owned());
+            let (name, place) = (owner.name, self.scopes.place(owner.parent));
+            self.bind(name, place, Source::Known(value, variant.name.span()), true);
+        }
+    }
+
     /// Typer makes a flag of each parameter of `@app.command()` that has a default.
     fn flag_of_command(&self, target: Target<'t>) -> Option<Named<'t>> {
         let function = self.scopes.at(self.scopes.innermost().parent).node;
         let is_command = |it: Call| it.callee == "command" && it.receiver_name() != "click";
-        let is_spelled =
-            || target.node.text().contains("Argument") || target.node.text().contains("--");
-        target.value.filter(|_| attributes(function).any(is_command) && !is_spelled())?;
-        derived_from("long", target.name).pop()
-    }
-
-    /// A key of `parseArgs({ options: {..} })` or `meow(help, { flags: {..} })`.
-    fn flag_of_table(&self, target: Target<'t>) -> Option<Named<'t>> {
-        let table = self.scopes.at(self.scopes.innermost().parent);
-        let table = matches!(table.name, "options" | "flags").then_some(table.node)?;
-        let call = table.ancestors().nth(2).and_then(Call::of)?;
-        derived_from("long", target.name).pop().filter(|_| among(call.callee, "parseArgs meow"))
+        let text = target.node.text();
+        let is_option = text.contains("typer.Option(")
+            || target.value.is_some() && attributes(function).any(is_command);
+        let is_spelled = || text.contains("Argument") || text.contains("--");
+        (is_option && !is_spelled()).then(|| Named::long_flag(target.name))
     }
 
     /// The name that a field or variant gets from `rename_all` or a derive on its type.
@@ -104,19 +108,18 @@ impl<'t> Walker<'t> {
         let scope = self.scopes.innermost();
         let named = |style, kind, label| {
             let is_renamed = attributes(target.node).any(|it| it.labelled(label).is_some());
-            (!is_renamed).then(|| Named {
-                name: restyled(target.name.name(), style),
-                kind,
-                node: target.name,
-            })
+            (!is_renamed).then(|| Named::restyled(target.name, style, kind))
         };
         attributes(self.scopes.at(scope.parent).node).find_map(|attribute| match attribute.callee {
             "serde" => {
                 named(attribute.labelled("rename_all")?.string()?, Kind::ConfigKey, "rename")
             }
             "derive" if scope.kind == Some(Kind::Variant) => {
-                attribute.positional().find(|it| among(it.last.text(), "Subcommand Parser"))?;
-                named("kebab-case", Kind::Command, "name")
+                attribute.positional().find_map(|it| match it.last.text() {
+                    "Subcommand" | "Parser" => named("kebab-case", Kind::Command, "name"),
+                    "ValueEnum" => named("kebab-case", Kind::Variant, "name"),
+                    _ => None,
+                })
             }
             _ => None,
         })
@@ -132,13 +135,21 @@ fn attributes(node: Node) -> impl Iterator<Item = Call> {
             .take_while(|it| matches!(it.class(), Class::Attribute | Class::Modifiers));
         head.flat_map(Node::descendants).filter(|it| it.is(Class::Attribute))
     });
-    before.chain(inside).take(MOST_ATTRIBUTES).filter_map(Call::of)
+    // Python: `Annotated[int, Field(default=80)]`.
+    let annotation = node.child_in(Field::Type).filter(|it| it.text().contains("Annotated["));
+    let annotated =
+        annotation.into_iter().flat_map(Node::descendants).filter(|it| it.is(Class::Call));
+    let all = before.chain(inside).chain(annotated).take(MOST_ATTRIBUTES).filter_map(Call::of);
+    all.flat_map(|attribute| {
+        let nested: Vec<_> = attribute.positional().filter_map(Call::in_tokens).collect();
+        std::iter::once(attribute).chain(nested)
+    })
 }
 
 fn default_of<'t>(attribute: &Call<'t>, setting: &mut Setting<'t>) -> Option<Source<'t>> {
     // Spring: `@Value("${server.port:80}")`.
     if let Some(node) = attribute.positional().next().and_then(Run::node)
-        && let Some(placeholder) = node.string().and_then(|it| Placeholder::only(it))
+        && let Some(placeholder) = node.string().and_then(Placeholder::only)
     {
         let (name, kind) = (placeholder.name.to_owned(), placeholder.kind());
         setting.names.push(Named { name, kind, node });
@@ -173,7 +184,7 @@ fn derived_names<'t>(attribute: &Call<'t>, field: Node<'t>, kind: Option<Kind>) 
         "command" | "clap" if matches!(kind, Some(Kind::Variant | Kind::Type)) => {
             given("name", Kind::Command).chain(given(ALIASES, Kind::Command)).collect()
         }
-        "arg" | "clap" | "structopt" | "argh" => {
+        "arg" | "clap" | "structopt" | "argh" | "bpaf" => {
             let spelled = given("long short", Kind::Flag).chain(given(ALIASES, Kind::Flag));
             attribute
                 .positional()
@@ -189,7 +200,7 @@ fn derived_names<'t>(attribute: &Call<'t>, field: Node<'t>, kind: Option<Kind>) 
         {
             match attribute.labelled("name") {
                 Some(style) => style.tokens().flat_map(from_word).collect(),
-                None => derived_from("long", field),
+                None => vec![Named::long_flag(field)],
             }
         }
         _ => Vec::new(),
@@ -200,20 +211,19 @@ fn derived_names<'t>(attribute: &Call<'t>, field: Node<'t>, kind: Option<Kind>) 
 fn delegated_flag(target: Target) -> Option<Named> {
     let delegate = target.value.filter(|it| it.text().starts_with("by option("))?;
     let is_named = delegate.tokens().any(|it| it.string().is_some_and(|it| it.starts_with('-')));
-    derived_from("long", target.name).pop().filter(|_| !is_named)
+    (!is_named).then(|| Named::long_flag(target.name))
 }
 
 /// The names that a word such as `long` asks to have spelled from the field's.
 fn derived_from<'t>(word: &str, field: Node<'t>) -> Vec<Named<'t>> {
-    let named = |name, kind| Named { name, kind, node: field };
-    let long = || named(format!("--{}", restyled(field.name(), "kebab-case")), Kind::Flag);
-    let short =
-        || named(names::flag(&field.name()[..field.name().ceil_char_boundary(1)]), Kind::Flag);
+    let long = || Named::long_flag(field);
+    let initial = &field.name()[..field.name().ceil_char_boundary(1)];
+    let short = || Named { name: names::flag(initial), kind: Kind::Flag, node: field };
     match word {
         "long" | "option" | "switch" => vec![long()],
         "short" => vec![short()],
         "shortAndLong" => vec![long(), short()],
-        "env" => vec![named(restyled(field.name(), "UPPER_CASE"), Kind::Env)],
+        "env" => vec![Named::restyled(field, "UPPER_CASE", Kind::Env)],
         _ => Vec::new(),
     }
 }

@@ -3,11 +3,11 @@
 //! They are evaluated after the walk, because a constant may be used above its definition.
 
 use super::defaults::produced;
-use super::libraries::is_default_label;
 use super::scopes::Place;
 use super::target::Target;
 use super::{Walker, is_function};
 use crate::names::{among, mentions};
+use crate::setting::libraries::is_default_label;
 use crate::syntax::{Argument, Class, Field, Node, Run};
 use crate::{Binding, Kind, Span, Value};
 
@@ -65,6 +65,10 @@ impl<'t> Walker<'t> {
                 Some(Kind::Constant | Kind::Macro) => {
                     self.definitions.constants.define(name, value.into())
                 }
+                // Go has no constants of most types, and Python's need not be in capitals.
+                Some(Kind::Variable | Kind::Field) if mentions(name, "default") => {
+                    self.definitions.constants.define(name, value.into())
+                }
                 _ if is_function => self.definitions.functions.define(name, value.into()),
                 _ => {}
             }
@@ -75,6 +79,7 @@ impl<'t> Walker<'t> {
         let default = match kind {
             None => {
                 matches!(owner, Some(Kind::Type | Kind::Method)) && self.scopes.is_in_constructor()
+                    || self.scopes.is_in_factory()
             }
             Some(Kind::Field) if is_member => self.scopes.is_in_constructor(),
             Some(kind) => matches!(kind, Kind::Parameter | Kind::Field),
@@ -94,14 +99,16 @@ impl<'t> Walker<'t> {
     /// `default: 3` gives its value to the key around it or, in a list, to the `name` beside it.
     fn schema_default(&mut self, pair: Node<'t>, value: Node<'t>) {
         let Some(entries) = pair.parent().filter(|it| !it.is(Class::Arguments)) else { return };
-        let nearby =
-            pair.preceding().take(NEARBY_ENTRIES).chain(pair.following().take(NEARBY_ENTRIES));
-        let nearby: Vec<_> = nearby.filter_map(|it| Argument::of(&[it])).collect();
-        let labelled = |labels| nearby.iter().find(|it| it.has_label(labels))?.value.string();
+        let labelled = |labels| entry_beside(pair, labels)?.string();
         let level = self.scopes.innermost().parent;
         let around = self.scopes.at(level);
         let (key, level) = match labelled("name key Name Key") {
             Some(name) if around.value != Some(entries) => (name, level),
+            // OpenAPI: `{ name: port, schema: { default: 80 } }`.
+            _ if around.name == "schema" => (
+                entry_beside(around.node, "name").and_then(Run::string).unwrap_or_default(),
+                around.parent,
+            ),
             _ => (around.name, around.parent),
         };
         let mut place = self.scopes.place(level);
@@ -115,7 +122,10 @@ impl<'t> Walker<'t> {
 
     pub(super) fn evaluate_bindings(&mut self) {
         for declaration in &self.facts.declarations {
-            if matches!(declaration.kind, Kind::Variable | Kind::Parameter) {
+            let is_default = !declaration.local && mentions(&declaration.name, "default");
+            if declaration.kind == Kind::Parameter
+                || declaration.kind == Kind::Variable && !is_default
+            {
                 self.definitions.constants.shadow(&declaration.name);
             }
         }
@@ -129,7 +139,7 @@ impl<'t> Walker<'t> {
         let mut evaluate = |run: Run<'t>| {
             let value = self.definitions.evaluate(run)?;
             // A bare constant's value is written where the constant is defined.
-            let name = run.node().filter(|node| node.is(Class::Name)).map(Node::name);
+            let name = run.node().and_then(|node| self.definitions.own_name(node));
             let definition = name.and_then(|name| self.definitions.constants.get(name));
             aliases.extend(definition.and(name).map(str::to_owned));
             Some((value, definition.unwrap_or(run).span()))
@@ -142,13 +152,25 @@ impl<'t> Walker<'t> {
         let given = aliases.iter().chain([&key]).flat_map(|name| self.aliases.of(&owner, name));
         let given: Vec<_> = given.cloned().collect();
         aliases.extend(given);
+        let default = default || owner.iter().chain([&key]).any(|name| mentions(name, "default"));
+        if !aliases.iter().any(|it| it.starts_with('-')) {
+            aliases.extend_from_slice(self.aliases.flags_of(&key));
+        }
+        aliases.extend(default.then(|| self.aliases.setter_of(&key)).flatten());
         aliases.extend(default.then(|| self.aliases.variable_for(&key)).flatten());
         aliases.retain(|alias| *alias != key);
         aliases.sort();
         aliases.dedup();
-        let default = default || owner.iter().chain([&key]).any(|name| mentions(name, "default"));
         Some(Binding { key, owner, aliases, value, span, default, local, test })
     }
+}
+
+/// The value of another key of the same object.
+pub fn entry_beside<'t>(entry: Node<'t>, labels: &str) -> Option<Run<'t>> {
+    let nearby =
+        entry.preceding().take(NEARBY_ENTRIES).chain(entry.following().take(NEARBY_ENTRIES));
+    let mut nearby = nearby.filter_map(|it| Argument::of(&[it]));
+    nearby.find(|it| it.has_label(labels)).map(|it| it.value)
 }
 
 /// The `3` in `a = b = 3` and in `{ port: p = 3 }`.
@@ -170,8 +192,24 @@ fn falls_back(assignment: Node, name: &str) -> bool {
     let guard = assignment.ancestors().take(4).find(|it| it.is(Class::If));
     assignment.parent().is_some_and(|parent| parent.is(Class::Pattern))
         || assignment.children().take(3).any(is_fallback_assignment)
-        || assignment.is(Class::Declare(Kind::Key)) && is_overridden()
+        || assignment.is(Class::Declare(Kind::Key))
+            && (is_overridden() || is_merged_under(assignment))
         || guard.is_some_and(|guard| tests_absence(guard, name))
+}
+
+/// Whether the entry is in the first object of `assign({ x: 5 }, options)`, or in one that is given
+/// to a function such as `setDefaults`.
+fn is_merged_under(entry: Node) -> bool {
+    const MERGES: &str = "assign merge extend deepmerge array_merge array_replace";
+    let mut outward = entry.ancestors().filter(|it| !it.is(Class::Wrapper));
+    let (Some(object), Some(list)) = (outward.next(), outward.next()) else { return false };
+    let callee = list.previous().filter(|_| list.is(Class::Arguments)).and_then(Node::last_name);
+    let is_first = || {
+        list.parts().next().is_some_and(|it| it.contains(object)) && list.parts().nth(1).is_some()
+    };
+    callee.is_some_and(|it| mentions(it.name(), "default") || among(it.name(), MERGES) && is_first())
+        // PHP: `$options += [..]`.
+        || object.follows(&["+="])
 }
 
 fn tests_absence(guard: Node, name: &str) -> bool {
@@ -183,7 +221,11 @@ fn tests_absence(guard: Node, name: &str) -> bool {
         return false;
     };
     let has = |words| condition.tokens().any(|it| among(it.text(), words));
+    // `typeof port !== "number"`.
+    let tests_type = has("typeof") && !condition.text().contains("undefined");
     let tests_presence = has("> >= != !==") || condition.text().contains(" is not ");
     condition.descendants().any(|it| (it.is(Class::Name) || it.is_string()) && it.name() == name)
-        && (has(ABSENT) && !tests_presence || guard.children().any(|it| it.is_token(&["unless"])))
+        && (has(ABSENT) && !tests_presence
+            || tests_type && tests_presence
+            || guard.children().any(|it| it.is_token(&["unless"])))
 }

@@ -4,14 +4,16 @@ use std::iter::successors;
 
 use super::Walker;
 use super::bindings::Source;
-use super::libraries::{Purpose, is_environment, purpose};
-use super::settings::{Named, Setting};
 use crate::Kind;
-use crate::names::{is_key, is_upper, is_word_char};
-use crate::syntax::{Argument, Call, Class, Node, Run};
+use crate::names::{among, is_key, is_upper, is_word_char};
+use crate::setting::libraries::{Purpose, is_environment, purpose};
+use crate::setting::{Named, Setting};
+use crate::syntax::{Call, Class, Node, Run};
 
 /// How far along a chain of builder calls the names of one setting are looked for.
 const LONGEST_CHAIN: usize = 24;
+
+const MOST_FIELDS: usize = 256;
 
 /// What owns the names in a call's arguments.
 pub struct ArgumentScope<'t> {
@@ -34,6 +36,9 @@ impl<'t> Walker<'t> {
         if setting.default.is_none() {
             self.note_reader(call.node, &setting.names);
         }
+        if let Some(variable) = setting.variable {
+            self.note_variable(variable, &setting.names);
+        }
         // A call in a chain contains all the earlier ones, so its arguments stand for it.
         let extent = call.list.unwrap_or(call.node);
         for named in &setting.names {
@@ -41,10 +46,13 @@ impl<'t> Walker<'t> {
         }
         match (purpose(&call.name), call.callee) {
             (Some(Purpose::Prefix), _) => self.environment_prefix(first),
-            (Some(Purpose::Declare(kind)), _) => self.declaring_call(call, kind),
             (_, "Process") if call.receiver_name() == "envconfig" => self.environment_prefix(first),
             (_, "require" | "require_relative") => self.required_file(call, first),
-            _ => {}
+            (_, "new" | "define") if among(call.receiver_name(), "Struct Data") => {
+                self.declaring_call(call, Kind::Field);
+            }
+            (Some(Purpose::Declare(kind)), _) => self.declaring_call(call, kind),
+            _ => self.setter(call),
         }
         if let Some(default) = setting.default {
             self.call_default(call, &setting, default);
@@ -118,7 +126,7 @@ impl<'t> Walker<'t> {
 
     /// `attr_reader :a, :b` and `define("A", 1)`.
     fn declaring_call(&mut self, call: &Call<'t>, kind: Kind) {
-        let count = if kind == Kind::Field { call.arguments.len() } else { 1 };
+        let count = if kind == Kind::Field { call.arguments.len().min(MOST_FIELDS) } else { 1 };
         let keys = (0..count).map_while(|index| call.key_at(index));
         for key in keys.filter(|key| kind != Kind::Constant || is_upper(key.name())) {
             self.declare_named(&Named::new(key, kind), key);
@@ -129,34 +137,20 @@ impl<'t> Walker<'t> {
         }
     }
 
-    /// `cli.IntFlag{Name: "port", Value: 80}` and `cobra.Command{Use: "serve"}`.
-    pub(super) fn typed_record(&mut self, record: Node<'t>, type_name: &str) {
-        if !type_name.ends_with("Flag") && type_name != "Command" {
-            return;
-        }
-        let fields = Argument::list(record.parts().last().and_then(|it| it.children().next()));
-        let field = |labels| fields.iter().find(|it| it.has_label(labels));
-        if type_name == "Command" {
-            let command = field("Use Name").and_then(|it| Named::command(it.value.node()?));
-            return command.iter().for_each(|command| self.declare_named(command, record));
-        }
-        let mut setting = Setting::default();
-        fields.iter().for_each(|field| setting.labelled(*field, true));
-        setting.names.iter().for_each(|named| self.declare_named(named, record));
-        if let Some(value) = field("Value") {
-            self.bind_default(None, setting.all_names(), value.value);
+    /// `setPort(80)`, where an object gets its first values.
+    fn setter(&mut self, call: &Call<'t>) {
+        let key = call.callee.strip_prefix("set").filter(|it| it.starts_with(char::is_uppercase));
+        if let (Some(key), [argument]) = (key, &call.arguments[..])
+            && among(call.receiver.map_or("this", Node::text), "this $this self")
+            && self.scopes.is_in_constructor()
+        {
+            let place = self.scopes.place(self.scopes.of_self());
+            self.bind(key, place, Source::Code(argument.value), true);
         }
     }
 
     pub(super) fn list(&mut self, list: Node<'t>) {
-        let mut parts = list.parts();
-        // getopt_long: `{"port", required_argument, 0, 'p'}`.
-        if let (Some(name), Some(mode)) = (parts.next(), parts.next())
-            && name.string().is_some_and(is_key)
-            && matches!(mode.text(), "no_argument" | "required_argument" | "optional_argument")
-        {
-            self.declare_named(&Named::new(name, Kind::Flag), list);
-        }
+        self.flag_row(list);
         // Swift's dictionaries have no node for a pair.
         for colon in list.children().filter(|child| child.is_token(&[":"])) {
             let key = colon.previous().filter(|key| key.string().is_some());

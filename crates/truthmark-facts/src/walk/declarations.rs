@@ -6,7 +6,7 @@ use super::bindings::is_fallback_assignment;
 use super::scopes::{Level, Place};
 use super::target::{Target, parameter_list};
 use super::{Walker, is_function};
-use crate::names::{SELF, is_upper};
+use crate::names::{SELF, is_upper, mentions};
 use crate::syntax::{Class, Field, Node};
 use crate::{Declaration, Kind};
 
@@ -56,6 +56,8 @@ impl<'t> Walker<'t> {
 
     /// A name that is declared by where it stands, with no node of its own around it.
     pub(super) fn loose_name(&mut self, name: Node<'t>) {
+        self.flag_macro(name);
+        self.tested_macro(name);
         match name.parent().map(Node::class) {
             Some(Class::Parameters | Class::Pattern) if name.field() != Field::Type => {}
             Some(Class::Lambda) if name.precedes(&["=>", "->"]) => {
@@ -199,6 +201,11 @@ impl<'t> Walker<'t> {
 
     pub(super) fn declare(&mut self, target: Target<'t>, kind: Kind, place: Place) {
         let (Target { node, name, .. }, body) = (target, target.body());
+        if is_function(kind) && !self.test {
+            self.aliases.add_function(name.name());
+        } else if matches!(kind, Kind::Type | Kind::Module) && !is_enum(node) {
+            self.definitions.namespaces.insert(name.name());
+        }
         let signature = node.fingerprint_without(once(name).chain(body));
         let is_own_name = |it: &Node| *it == name || it.is(Class::Name) && it.text() == name.text();
         let shape = body.map(|_| node.fingerprint_without(node.descendants().filter(is_own_name)));
@@ -215,4 +222,10 @@ impl<'t> Walker<'t> {
             shape: shape.unwrap_or(signature),
         });
     }
+}
+
+/// The members of an enum are known by their names, and not by their values.
+fn is_enum(declaration: Node) -> bool {
+    let head = declaration.children().take_while(|it| it.field() != Field::Body);
+    head.take(8).any(|it| it.text().len() < 80 && mentions(it.text(), "enum"))
 }

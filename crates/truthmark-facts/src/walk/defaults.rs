@@ -3,13 +3,16 @@
 use super::Walker;
 use super::bindings::Source;
 use super::calls::environment_variable;
-use super::settings::Named;
 use crate::Kind;
 use crate::evaluate::{is_conversion, literal};
 use crate::names::is_upper;
+use crate::setting::Named;
 use crate::syntax::{Call, Class, Field, Node, Run};
 
 const FALLBACK_OPERATORS: &[&str] = &["??", "||", "or", "?:"];
+
+/// How much of a condition is searched for the setting that it reads.
+const MOST_TESTED_NODES: usize = 32;
 
 impl<'t> Walker<'t> {
     /// `port ?? 3000`.
@@ -45,12 +48,15 @@ impl<'t> Walker<'t> {
             (false, false) => return,
         };
         // `on ? size : 0` chooses; only a test of the value itself, or of its presence, falls back.
-        let subjects = self.subjects(given);
+        let mut subjects = self.subjects(given);
         let tests_subject = subjects.iter().any(|name| condition.text().contains(name.as_str()));
         let tested = given.tokens().filter(|it| it.is(Class::Name)).last();
         if tests_subject
             || tested.is_some_and(|name| condition.tokens().any(|it| it.text() == name.text()))
         {
+            // `if let Ok(text) = var("PORT")` and `TryParse(getenv("PORT"), out port)`.
+            let calls = condition.descendants().take(MOST_TESTED_NODES).filter_map(Call::of);
+            subjects.extend(calls.flat_map(|call| self.setting(&call).all_names()));
             self.bind_default(Some(node), subjects, fallback.into());
         }
     }
@@ -187,7 +193,7 @@ impl<'t> Walker<'t> {
         names
     }
 
-    fn is_constant(&self, node: Node<'t>) -> bool {
+    pub(super) fn is_constant(&self, node: Node<'t>) -> bool {
         self.definitions.evaluate(node.into()).is_some()
     }
 }

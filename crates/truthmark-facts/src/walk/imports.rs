@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walker;
-use super::settings::Named;
+use crate::setting::Named;
 use crate::syntax::{Call, Class, Node, Run};
 use crate::{Import, Kind};
 

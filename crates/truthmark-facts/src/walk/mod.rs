@@ -4,26 +4,28 @@ mod aliases;
 mod attributes;
 mod bindings;
 mod calls;
+mod choices;
 mod declarations;
 mod defaults;
+mod flags;
 mod imports;
-mod libraries;
 mod macros;
+mod named;
 mod scopes;
-mod settings;
 mod strings;
 mod tags;
 mod target;
+
+use std::cell::OnceCell;
 
 use self::aliases::Aliases;
 use self::bindings::Pending;
 use self::calls::ArgumentScope;
 use self::scopes::Scopes;
-use self::settings::Named;
 use crate::evaluate::Definitions;
 use crate::names::is_word_char;
 use crate::syntax::{Call, Class, Node, Tree};
-use crate::{Declaration, Depth, Facts, Kind, Role, Span};
+use crate::{Depth, Facts, Kind, Role, Span};
 
 pub fn facts<'t>(tree: &'t Tree<'t>, file_name: &'t str) -> Facts {
     let mut walker = Walker {
@@ -37,6 +39,7 @@ pub fn facts<'t>(tree: &'t Tree<'t>, file_name: &'t str) -> Facts {
         argument_scopes: Vec::new(),
         pending: Vec::new(),
         aliases: Aliases::default(),
+        parses_arguments: OnceCell::new(),
     };
     for node in tree.root().descendants() {
         walker.visit(node);
@@ -57,6 +60,7 @@ struct Walker<'t> {
     /// Scopes that open when the walk gets past a call's receiver to its arguments.
     argument_scopes: Vec<ArgumentScope<'t>>,
     aliases: Aliases<'t>,
+    parses_arguments: OnceCell<bool>,
 }
 
 impl<'t> Walker<'t> {
@@ -108,32 +112,11 @@ impl<'t> Walker<'t> {
         self.facts.words.add_text(self.tree.text, span, self.role(role));
     }
 
-    /// Declares a name that a string or an attribute gives, as part of `extent`.
-    fn declare_named(&mut self, named: &Named<'t>, extent: Node<'t>) {
-        let span = named.node.span();
-        let mut recent = self.facts.declarations.iter().rev().take(8);
-        if recent.any(|it| it.span == span && it.kind == named.kind && it.name == named.name) {
-            return;
-        }
-        let shape = extent.fingerprint_without(Some(named.node).filter(|it| extent.contains(*it)));
-        self.facts.declarations.push(Declaration {
-            name: named.name.clone(),
-            kind: named.kind,
-            owner: self.scopes.place_of_call().owner,
-            span,
-            extent: extent.span(),
-            local: false,
-            test: self.test,
-            signature: shape,
-            body: None,
-            shape,
-        });
-    }
-
     fn finish(mut self) -> Facts {
         for &comment in &self.tree.comments {
             self.facts.words.add_text(self.tree.text, comment, Role::Comment);
         }
+        self.usage_text();
         self.members_of_imports();
         self.evaluate_bindings();
         self.facts.fingerprint = self.tree.root().fingerprint();

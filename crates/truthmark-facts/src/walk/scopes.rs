@@ -5,8 +5,8 @@ use std::iter::successors;
 
 use super::is_function;
 use crate::facts::LONGEST_OWNER;
-use crate::names::among;
-use crate::syntax::Node;
+use crate::names::{among, mentions};
+use crate::syntax::{Class, Node};
 use crate::{Kind, Owner};
 
 /// Where a fact stands.
@@ -114,6 +114,17 @@ impl<'t> Scopes<'t> {
             among(function.name, "__init__ __construct constructor init initialize")
                 || function.name == self.at(self.of_self()).name && !function.name.is_empty()
         })
+    }
+
+    /// Whether this is a field of what `Config::new`, `NewServer` or `config_init` builds.
+    pub fn is_in_factory(&self) -> bool {
+        let holder = self.at(self.innermost().parent);
+        let function = self.0.iter().rfind(|scope| scope.kind.is_some_and(is_function));
+        let name = function.map_or("", |it| it.name);
+        let built = name.strip_prefix("New").or_else(|| name.strip_prefix("new"));
+        let is_in_record = self.innermost().node.ancestors().take(2).any(|it| it.is(Class::Record));
+        built.is_some_and(|it| is_in_record && (it.is_empty() || mentions(holder.name, it)))
+            || name.ends_with("_init") && holder.kind.is_none()
     }
 
     /// The place of things directly inside `level`.

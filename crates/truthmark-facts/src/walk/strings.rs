@@ -1,11 +1,12 @@
 //! Strings: the role of their words, the names they declare and the names they may build.
 
 use super::Walker;
-use super::bindings::Source;
-use super::settings::Named;
+use super::bindings::{Source, entry_beside};
 use crate::evaluate::literal;
-use crate::names::{flag, is_dotted_key, is_key, is_key_char, is_upper, mentions};
+use crate::names::{is_dotted_key, is_key, is_key_char, is_upper, mentions};
 use crate::placeholder::Placeholder;
+use crate::setting::Named;
+use crate::setting::libraries::is_environment;
 use crate::syntax::{Class, Field, Node, Run};
 use crate::{Affix, Kind, Role, Side, Span};
 
@@ -54,22 +55,6 @@ impl<'t> Walker<'t> {
         }
     }
 
-    /// Laravel's `mail:send {--Q|queue=default : Which queue}`.
-    fn signature_flags(&mut self, node: Node<'t>, piece: &'t str) {
-        for (inside, _) in piece.split("{--").skip(1).filter_map(|rest| rest.split_once('}')) {
-            let spec = inside.split_once(" : ").map_or(inside, |(spec, _)| spec).trim();
-            let (spellings, default) = spec.split_once('=').unwrap_or((spec, ""));
-            let flags: Vec<_> = spellings.rsplit('|').filter(|it| is_key(it)).map(flag).collect();
-            for name in flags.iter().cloned() {
-                self.declare_named(&Named { name, kind: Kind::Flag, node }, node);
-                self.add_words(Span::of(spellings, self.tree.text, node.span().line), Role::Name);
-            }
-            if !matches!(default, "" | "*") {
-                self.bind_source(None, flags, Source::Known(literal::text(default), node.span()));
-            }
-        }
-    }
-
     fn is_key_of_scope(&self, node: Node<'t>) -> bool {
         let scope = self.scopes.innermost();
         scope.name.as_ptr() == node.name().as_ptr()
@@ -92,23 +77,41 @@ impl<'t> Walker<'t> {
         }
     }
 
-    /// A flag that is compared with an argument, or a dotted key that a constant stands for.
+    /// A flag, a choice, or a variable or dotted key that a constant stands for.
     fn name_in_string(&mut self, node: Node<'t>) {
         let Some(text) = node.string() else { return };
-        if text.starts_with('-') {
-            if is_compared(node) {
-                Named::flags(node).for_each(|flag| self.declare_named(&flag, node));
-            }
-            return;
+        self.flag_in_string(node, text);
+        if !is_key(text) {
+            return self.assignment_in_string(node, text);
         }
+        self.choice(node);
         let scope = self.scopes.innermost();
         if scope.value == Some(node) {
             let is_for = |parts: &[&str]| parts.iter().any(|part| mentions(scope.name, part));
             if is_upper(text) && !text.ends_with('_') && is_for(&["env"]) && !is_for(&["prefix"]) {
                 self.declare_named(&Named::new(node, Kind::Env), node);
+            } else if scope.name == "name" && self.scopes.at(scope.parent).name == "env" {
+                // Kubernetes: `{ name: PORT, value: "80" }`.
+                if let Some(value) = entry_beside(scope.node, "value") {
+                    self.bind_default(None, vec![text.to_owned()], value);
+                }
+                self.declare_named(&Named::new(node, Kind::Env), node);
             } else if is_dotted_key(text) && is_for(&["key", "prop", "config", "setting"]) {
                 self.declare_named(&Named::new(node, Kind::ConfigKey), node);
             }
+        }
+    }
+
+    /// `PORT=80` in the `environment` of a Compose service.
+    fn assignment_in_string(&mut self, node: Node<'t>, text: &str) {
+        if is_environment(self.scopes.innermost().name)
+            && let Some((name, value)) = text.split_once('=')
+            && is_upper(name)
+            && !value.contains('$')
+        {
+            self.declare_at(name, Kind::Env, node.span());
+            let source = Source::Known(literal::text(value), node.span());
+            self.bind_source(None, vec![name.to_owned()], source);
         }
     }
 
@@ -117,13 +120,7 @@ impl<'t> Walker<'t> {
         let Some(text) = node.string().filter(|text| is_mapping(text)) else { return };
         for (line, number) in text.split('\n').zip(node.span().line..) {
             if let Some(key) = line_key(line) {
-                self.declare_named(
-                    &Named { name: key.to_owned(), kind: Kind::ConfigKey, node },
-                    node,
-                );
-                if let Some(declaration) = self.facts.declarations.last_mut() {
-                    declaration.span = Span::of(key, self.tree.text, number);
-                }
+                self.declare_at(key, Kind::ConfigKey, Span::of(key, self.tree.text, number));
             }
         }
     }
@@ -191,20 +188,6 @@ impl<'t> Walker<'t> {
         self.add_affix(&text, Side::Prefix, span);
         self.aliases.environment_prefix = Some(text);
     }
-}
-
-/// Whether the string is a side of `==` or a label of a `case`.
-fn is_compared(string: Node) -> bool {
-    let outer = string.ancestors().find(|it| !matches!(it.class(), Class::Wrapper | Class::Group));
-    outer.is_some_and(|outer| match outer.class() {
-        Class::Case => true,
-        Class::Binary => outer.children().any(|it| it.is_token(&["==", "===", "=", "in"])),
-        // `arg in ("-h", "--help")`.
-        Class::List => {
-            outer.follows(&["in"]) && outer.parent().is_some_and(|it| it.is(Class::Binary))
-        }
-        _ => false,
-    })
 }
 
 /// Whether a string with spaces in it is for a program to read, rather than a person.

@@ -2,10 +2,10 @@
 
 use super::Walker;
 use super::bindings::Source;
-use super::settings::Named;
 use crate::Kind;
 use crate::evaluate::literal;
 use crate::names::{self, is_key, restyled};
+use crate::setting::Named;
 use crate::syntax::Node;
 
 impl<'t> Walker<'t> {
@@ -16,7 +16,11 @@ impl<'t> Walker<'t> {
         field: Node<'t>,
         found: &mut Vec<Named<'t>>,
     ) -> Option<Source<'t>> {
-        let parts: Vec<_> = tag.string()?.split('"').collect();
+        let text = tag.string()?;
+        let is_positional =
+            ["arg:\"\"", "cmd:", "positional", "subcommand"].iter().any(|it| text.contains(it));
+        let is_flag = text.contains("help:") && !is_positional;
+        let parts: Vec<_> = text.split('"').collect();
         let mut default = None;
         for [key, value] in parts.as_chunks().0 {
             let first = value.split(',').next().filter(|name| is_key(name));
@@ -27,7 +31,13 @@ impl<'t> Walker<'t> {
                 ("env" | "envconfig", Some(name)) => add(name.to_owned(), Kind::Env),
                 ("long" | "short" | "flag", Some(name)) => add(names::flag(name), Kind::Flag),
                 ("arg", _) => {
-                    names::flags(value).into_iter().for_each(|flag| add(flag, Kind::Flag))
+                    names::flags(value).into_iter().for_each(|flag| add(flag, Kind::Flag));
+                    option(value, "env").into_iter().for_each(|it| add(it.to_owned(), Kind::Env));
+                }
+                // kong and go-arg spell a flag from the field, unless the tag names it.
+                ("name", Some(name)) if is_flag => add(names::flag(name), Kind::Flag),
+                ("help", _) if is_flag && !["name:", "--"].iter().any(|it| text.contains(it)) => {
+                    add(Named::long_flag(field).name, Kind::Flag);
                 }
                 ("split_words", _) => add(restyled(field.name(), "UPPER_CASE"), Kind::Env),
                 (
@@ -37,9 +47,14 @@ impl<'t> Walker<'t> {
                 ) => add(name.to_owned(), Kind::ConfigKey),
                 _ => {}
             }
-            default = default
-                .or_else(|| value.split(',').find_map(|it| it.trim().strip_prefix("default=")));
+            default = default.or_else(|| option(value, "default"));
         }
         default.map(|text| Source::Known(literal::text(text), tag.span()))
     }
+}
+
+/// The value in `name=80`, `name:80` or `name='80'`, among others that commas part.
+fn option<'t>(options: &'t str, name: &str) -> Option<&'t str> {
+    let value = |it: &'t str| it.trim().strip_prefix(name)?.strip_prefix(['=', ':']);
+    options.split(',').find_map(value).map(|it| it.trim_matches('\''))
 }

@@ -140,7 +140,9 @@ fn value_after(reference: Node) -> Option<Node> {
             return next.next();
         }
         // C++: `int port{80};` and `Server() : port(80) {}`.
-        let initialises = is_pair || next.field() == Field::Value;
+        let initialises = is_pair
+            || next.field() == Field::Value
+            || declaration.is(Class::Declare(Kind::Variant));
         if initialises
             && matches!(next.class(), Class::Arguments | Class::List)
             && next.previous() == Some(reference)

@@ -3,7 +3,7 @@
 //! Names of functions and labels are folded: lower case, without underscores.
 
 use crate::Kind;
-use crate::names::{folded, mentions};
+use crate::names::{among, folded, mentions};
 
 /// How the methods of Go's flag packages start, as in `IntVarP`.
 pub const GO_FLAG_TYPES: &str = "String Int Uint Bool Float Duration Count IP Bytes Text Var Func";
@@ -39,8 +39,8 @@ pub fn purpose(name: &str) -> Option<Purpose> {
     Some(match name {
         "addargument" | "addoption" | "addflag" | "option" | "options" | "requiredoption"
         | "createoption" | "methodoption" | "classoption" | "flag" | "switch" | "on" | "ontail"
-        | "opt" | "optflag" | "optopt" | "parameter" | "makeoption" | "commandoption"
-        | "inputoption" | "accepts" | "argument" => Purpose::Flag,
+        | "opt" | "optflag" | "optopt" | "reqopt" | "optmulti" | "parameter" | "makeoption"
+        | "commandoption" | "inputoption" | "accepts" | "argument" => Purpose::Flag,
         "long" | "short" | "longopt" | "longname" | "customlong" | "customshort" => {
             Purpose::FlagName
         }
@@ -67,29 +67,37 @@ pub fn purpose(name: &str) -> Option<Purpose> {
         | "configurationkeyname"
         | "yamlmember"
         | "json"
+        | "requestparam"
+        | "queryparam"
+        | "appstorage"
+        | "datamember"
         | "configproperty" => Purpose::Rename,
         "get" | "fetch" | "pop" | "setdefault" | "getordefault" | "getorelse" | "getproperty"
         | "getvalue" | "getvalueordefault" | "getattr" | "config" | "value" | "getoption"
         | "getint" | "getinteger" | "getlong" | "getfloat" | "getdouble" | "getbool"
         | "getboolean" | "getstring" | "getduration" | "optint" | "optstring" | "setting"
-        | "getinput" | "configaccessor" | "scalarnode" | "integernode" | "floatnode"
+        | "getinput" | "key" | "configaccessor" | "scalarnode" | "integernode" | "floatnode"
         | "booleannode" | "enumnode" | "stringnode" => Purpose::Lookup,
         "unwrapor" | "unwraporelse" | "orelse" | "orelseget" | "valueor" | "mapor"
         | "getorinsert" | "withdefault" | "defaultsto" | "defaultto" | "setdefaultvalue"
-        | "ifempty" | "ifblank" | "convention" | "serdeinlinedefault" => Purpose::Default,
+        | "mustint" | "mustbool" | "muststring" | "mustduration" | "as" | "asint" | "asbool"
+        | "asboolean" | "astext" | "ifempty" | "ifblank" | "convention" | "serdeinlinedefault" => {
+            Purpose::Default
+        }
         _ if is_default_argument(name) => Purpose::Default,
         "or" | "coalesce" | "firstnonnull" | "requirenonnullelse" | "defaultifnull"
         | "defaultifblank" | "defaultifempty" => Purpose::Coalesce,
-        "strcmp" | "strncmp" | "equals" | "includes" | "indexof" | "include?" => Purpose::Compare,
+        "strcmp" | "strncmp" | "equals" | "includes" | "indexof" | "include?" | "contains" => {
+            Purpose::Compare
+        }
         "setenvprefix"
         | "envprefix"
         | "withprefix"
         | "prefixed"
         | "autoenvvarprefix"
         | "addenvironmentvariables" => Purpose::Prefix,
-        "attrreader" | "attrwriter" | "attraccessor" | "classattribute" | "mattraccessor" => {
-            Purpose::Declare(Kind::Field)
-        }
+        "attrreader" | "attrwriter" | "attraccessor" | "classattribute" | "mattraccessor"
+        | "cattraccessor" => Purpose::Declare(Kind::Field),
         "aliasmethod" => Purpose::Declare(Kind::Alias),
         "definemethod" => Purpose::Declare(Kind::Method),
         "define" => Purpose::Declare(Kind::Constant),
@@ -99,7 +107,7 @@ pub fn purpose(name: &str) -> Option<Purpose> {
 
 /// Some words mark a default as an argument's label, but are ordinary names as keys.
 pub fn is_default_argument(label: &str) -> bool {
-    is_default_label(label) || label == "fallback"
+    is_default_label(label) || matches!(label, "fallback" | "missing")
 }
 
 pub fn is_default_label(label: &str) -> bool {
@@ -122,5 +130,11 @@ pub fn is_default_label(label: &str) -> bool {
 
 /// Whether this is a name for the map of environment variables.
 pub fn is_environment(name: &str) -> bool {
-    matches!(name, "env" | "Env" | "ENV" | "_ENV" | "environ" | "environment")
+    matches!(name, "env" | "Env" | "ENV" | "_ENV" | "environ" | "environment" | "Environment")
+}
+
+/// Whether a function or an object with this name reads or holds settings.
+pub fn is_for_settings(name: &str) -> bool {
+    ["config", "setting", "option", "viper"].iter().any(|part| mentions(name, part))
+        || among(name, "conf cfg opts kwargs props prefs SetDefault set_default setDefault")
 }
