@@ -1,6 +1,7 @@
 //! What a file is for, judged by its path alone.
 
 use Role::{Code, Data, Prose};
+use truthmark_hosts::{Platform, is_loaded};
 use truthmark_repo::split_name;
 
 /// The first that fits, in this order.
@@ -181,24 +182,17 @@ fn by_extension(extension: &str) -> Option<(&'static str, Role)> {
 }
 
 fn is_for_agents(path: &str, name: &str) -> bool {
-    const PLACES: [&str; 14] = [
-        ".agents/",
-        ".antigravity/",
-        ".claude/",
-        ".codex/",
-        ".cursor/",
-        ".gemini/",
-        ".opencode/",
-        ".github/agents/",
-        ".github/copilot-instructions.md",
-        ".github/copilot/",
-        ".github/hooks/",
-        ".github/instructions/",
-        ".github/prompts/",
-        ".github/skills/",
-    ];
-    (path == name && matches!(name, "AGENTS.md" | "CLAUDE.md" | "GEMINI.md"))
-        || (path.starts_with('.') && PLACES.iter().any(|place| path.starts_with(place)))
+    /// Only editors read these, so no host's record names them.
+    const FOR_EDITORS: [&str; 2] = [".antigravity/", ".github/prompts/"];
+    if path.len() == name.len() {
+        return Platform::ALL.iter().any(|platform| platform.host().instructions == name);
+    }
+    let Some((top, rest)) = path.starts_with('.').then(|| path.split_once('/')).flatten() else {
+        return false;
+    };
+    is_loaded("", top)
+        || is_loaded(top, rest.split('/').next().unwrap_or(rest))
+        || FOR_EDITORS.iter().any(|folder| path.starts_with(folder))
 }
 
 fn is_vendor_folder(part: &str, depth: usize) -> bool {

@@ -8,45 +8,41 @@ use serde::{Deserialize, Serialize};
 
 use crate::table::{self, Host};
 
-/// A coding host.
+/// Makes [`Platform`] from the list of ids, each with the module of `table` that holds its record.
+macro_rules! platforms {
+    ($($id:ident => $module:ident,)+) => {
+        /// A coding host.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Platform {
+            $($id,)+
+        }
+
+        impl Platform {
+            pub const ALL: [Self; [$(stringify!($id)),+].len()] = [$(Self::$id),+];
+
+            pub const fn host(self) -> &'static Host {
+                match self {
+                    $(Self::$id => &table::$module::HOST,)+
+                }
+            }
+        }
+    };
+}
+
 // The order is that of `platforms` in a written config.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Platform {
-    Codex,
-    Opencode,
-    ClaudeCode,
-    GithubCopilot,
-    GeminiCli,
-    Antigravity,
-    Cursor,
+platforms! {
+    Codex => codex,
+    Opencode => opencode,
+    ClaudeCode => claude_code,
+    GithubCopilot => github_copilot,
+    GeminiCli => gemini_cli,
+    Antigravity => antigravity,
+    Cursor => cursor,
 }
 
 impl Platform {
-    pub const ALL: [Self; 7] = [
-        Self::Codex,
-        Self::Opencode,
-        Self::ClaudeCode,
-        Self::GithubCopilot,
-        Self::GeminiCli,
-        Self::Antigravity,
-        Self::Cursor,
-    ];
-
-    pub const fn host(self) -> &'static Host {
-        match self {
-            Self::Codex => &table::codex::HOST,
-            Self::Opencode => &table::opencode::HOST,
-            Self::ClaudeCode => &table::claude_code::HOST,
-            Self::GithubCopilot => &table::github_copilot::HOST,
-            Self::GeminiCli => &table::gemini_cli::HOST,
-            Self::Antigravity => &table::antigravity::HOST,
-            Self::Cursor => &table::cursor::HOST,
-        }
-    }
-
     pub const fn id(self) -> &'static str {
         self.host().id
     }

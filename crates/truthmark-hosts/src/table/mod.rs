@@ -1,4 +1,4 @@
-//! One record per host. To add a host, add its file here and its id to [`Platform`].
+//! One record per host. To add a host, add its file here and a line to `platform.rs`.
 
 pub(crate) mod antigravity;
 pub(crate) mod claude_code;
