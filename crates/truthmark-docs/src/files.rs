@@ -1,6 +1,5 @@
 //! A tree's files, and in the working tree also those that git ignores.
 
-use rustc_hash::FxHashSet;
 use truthmark_repo::{Diagnostic, Error, RepoPath, Result, Rule, Severity, Side, Source, Tree};
 
 use crate::markdown::Document;
@@ -63,27 +62,6 @@ pub(crate) fn source(tree: &Tree, path: &RepoPath) -> Result<Source> {
         return Ok(ignored);
     }
     tree.source(path)
-}
-
-/// Those of some missing paths that git's ignore rules match.
-pub(crate) fn ignored<'a>(
-    tree: &Tree,
-    paths: impl Iterator<Item = &'a RepoPath>,
-) -> FxHashSet<String> {
-    // Git refuses the whole list if one path lies behind a link or in a submodule.
-    let is_plain = |path: &&RepoPath| {
-        tree.submodule_of(path).is_none() && tree.resolve(path).is_ok_and(|real| real == **path)
-    };
-    let list: String = paths.filter(is_plain).map(|path| format!("./{path}\0")).collect();
-    if list.is_empty() {
-        return FxHashSet::default();
-    }
-    let asked = (tree.repo().git(["check-ignore", "-z", "--stdin"]))
-        .envs([("GIT_LITERAL_PATHSPECS", "0")])
-        .stdin(list)
-        .allow_status(1);
-    let answer = asked.text().unwrap_or_default();
-    answer.split('\0').filter_map(|path| path.strip_prefix("./")).map(str::to_owned).collect()
 }
 
 pub(crate) const IN_SUBMODULE: &str = "its submodule is not checked out";

@@ -42,7 +42,7 @@ impl Lane {
     }
 
     /// Headings that belong to the other lane.
-    pub fn banned_headings(self) -> &'static [&'static str] {
+    pub(crate) fn banned_headings(self) -> &'static [&'static str] {
         match self {
             Self::Product => &[
                 "Execution Flow",
@@ -142,7 +142,7 @@ impl Kind {
         if self == Self::Capability { Lane::Product } else { Lane::Engineering }
     }
 
-    pub fn required_headings(self) -> impl Iterator<Item = AnyOf> {
+    pub(crate) fn required_headings(self) -> impl Iterator<Item = AnyOf> {
         let own: &[AnyOf] = match self {
             Self::Capability | Self::Behavior => &[],
             Self::Contract => {

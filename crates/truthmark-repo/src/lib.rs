@@ -28,7 +28,7 @@ pub use folder::{
     Edit, Folder, Lock, MAX_FILE_BYTES, Scratch, append_named, read_named, read_named_source,
 };
 pub use git::{
-    Base, Change, ChangeStatus, Changes, Entry, FileKind, Git, Oid, Repo, Side, Tree, history,
+    Base, Change, ChangeStatus, Changes, Entry, FileKind, Git, Oid, Repo, Side, Tree, View, history,
 };
 pub use glob::{Glob, GlobError, GlobList};
 pub use ignore_rules::IgnoreRules;

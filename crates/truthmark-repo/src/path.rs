@@ -125,7 +125,7 @@ impl RepoPath {
         root.join(encode_name(self))
     }
 
-    pub fn to_os_string(&self) -> OsString {
+    pub(crate) fn to_os_string(&self) -> OsString {
         encode_name(self).into_owned()
     }
 }

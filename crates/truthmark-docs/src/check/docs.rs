@@ -96,7 +96,7 @@ fn check_truth_doc(project: &Project<'_>, doc: &Document, moves: &Moves<'_>, out
 
 /// The ignored paths of one doc make one note, at the first of them.
 fn unless_ignored(tree: &Tree, absent: Vec<(Diagnostic, RepoPath)>) -> Vec<Diagnostic> {
-    let ignored = files::ignored(tree, absent.iter().map(|(_, path)| path));
+    let ignored = tree.ignored(absent.iter().map(|(_, path)| path));
     let mut noted = FxHashSet::default();
     let settle = |(finding, path): (Diagnostic, RepoPath)| {
         if !ignored.contains(path.as_str()) {

@@ -6,10 +6,9 @@
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use truthmark_facts::{Declaration, Facts, Kind};
 use truthmark_repo::digest::sha256;
-use truthmark_repo::{Diagnostic, Oid, Repo, RepoPath, Result, Rule, Source, Tree};
+use truthmark_repo::{Diagnostic, RepoPath, Rule, Source, Tree};
 
 use super::citations::describe;
 use crate::evidence::Citation;
@@ -137,7 +136,7 @@ pub(super) fn confirm(tree: &Tree, mut suspects: Vec<Suspect>) -> Vec<Diagnostic
         if suspects.is_empty() {
             break;
         }
-        let versions = versions(repo, depth, &suspects).unwrap_or_default();
+        let versions = repo.versions(suspects.iter().map(|s| &s.path), depth).unwrap_or_default();
         let judge = |suspect: &Suspect| {
             let ids = versions.get(suspect.path.as_str())?.iter().take(MAX_VERSIONS);
             let mut texts = ids.filter_map(|id| repo.blob(id, &suspect.path).ok());
@@ -159,29 +158,6 @@ pub(super) fn confirm(tree: &Tree, mut suspects: Vec<Suspect>) -> Vec<Diagnostic
     }
     findings.extend(suspects.into_iter().map(|suspect| suspect.finding));
     findings
-}
-
-/// The blobs that each suspect's file has had in the last commits, the newest first.
-fn versions(
-    repo: &Repo,
-    depth: usize,
-    suspects: &[Suspect],
-) -> Result<FxHashMap<String, Vec<Oid>>> {
-    let limit = format!("--max-count={depth}");
-    let trees =
-        repo.git(["rev-list", &limit, "--no-commit-header", "--format=%T", "HEAD", "--"]).text()?;
-    let mut paths: Vec<_> = suspects.iter().map(|suspect| suspect.path.as_str()).collect();
-    paths.sort_unstable();
-    paths.dedup();
-    let objects = (repo.git(["rev-list", "--objects", "--missing=allow-any", "--stdin"]))
-        .envs([("GIT_LITERAL_PATHSPECS", "1")])
-        .stdin(format!("{trees}\n--\n{}\n", paths.join("\n")))
-        .text()?;
-    let mut versions = FxHashMap::<_, Vec<_>>::default();
-    for (id, path) in objects.lines().filter_map(|line| line.split_once(' ')) {
-        versions.entry(path.to_owned()).or_default().extend(Oid::try_from(id.to_owned()));
-    }
-    Ok(versions)
 }
 
 /// Whether some lines of `then` are in `now`, but for formatting and comments.

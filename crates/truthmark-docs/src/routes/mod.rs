@@ -173,7 +173,7 @@ impl Routes {
     }
 
     /// Each area that lists a doc, with what it says of it.
-    pub fn listings(&self, doc: &str) -> impl Iterator<Item = (&Area, &RoutedDoc)> {
+    pub(crate) fn listings(&self, doc: &str) -> impl Iterator<Item = (&Area, &RoutedDoc)> {
         let listing =
             |&(area, entry): &(usize, usize)| (&self.areas[area], &self.areas[area].docs[entry]);
         self.listing_positions(doc).iter().map(listing)
@@ -186,7 +186,7 @@ impl Routes {
     }
 
     /// The problems, for a command that only looks routes up. A missing doc does not fail it.
-    pub fn obstacles(&self) -> Vec<Diagnostic> {
+    pub(crate) fn obstacles(&self) -> Vec<Diagnostic> {
         let mut problems = self.problems.clone();
         for problem in problems.iter_mut().filter(|problem| *problem.rule == rules::DOC_MISSING) {
             problem.severity = Severity::Review;

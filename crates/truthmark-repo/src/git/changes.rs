@@ -71,7 +71,27 @@ impl Changes {
     }
 }
 
+/// What a command looks at.
+#[derive(Debug, Clone, Copy)]
+pub enum View<'a> {
+    /// The working tree, and no change.
+    Worktree,
+    /// The working tree, and its change from a base. `None` is the default base.
+    Since(Option<&'a str>),
+    /// The index, and its change from HEAD.
+    Staged,
+}
+
 impl Repo {
+    pub fn view(&self, view: View<'_>) -> Result<(Tree, Option<Changes>)> {
+        let (tree, changes) = match view {
+            View::Worktree => return Ok((self.tree(Side::Worktree)?, None)),
+            View::Since(base) => self.compare(base, Side::Worktree)?,
+            View::Staged => self.compare(Some("HEAD"), Side::Index)?,
+        };
+        Ok((tree, Some(changes)))
+    }
+
     /// What changed from `base` to one side. Moves are found even before git knows of them.
     pub fn changes(&self, base: Base, side: Side) -> Result<Changes> {
         let committed = || match (&base.commit, self.head()) {

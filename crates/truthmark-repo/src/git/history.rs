@@ -2,7 +2,7 @@
 //!
 //! Only plumbing is used, so no diff driver or text converter runs, and no setting changes an answer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::raw_change;
 use super::{Change, Entry, Oid, Repo, Side, records};
@@ -40,6 +40,26 @@ pub struct Commit {
 }
 
 impl Repo {
+    /// The blobs that each of some files has had in the last `depth` commits, the newest first.
+    pub fn versions<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a RepoPath>,
+        depth: usize,
+    ) -> Result<BTreeMap<String, Vec<Oid>>> {
+        let limit = format!("--max-count={depth}");
+        let trees =
+            self.git(["rev-list", &limit, "--no-commit-header", "--format=%T", "HEAD", "--"]);
+        let paths: BTreeSet<_> = paths.map(|path| format!("{path}\n")).collect();
+        let objects = (self.git(["rev-list", "--objects", "--missing=allow-any", "--stdin"]))
+            .stdin(format!("{}\n--\n{}", trees.text()?, String::from_iter(paths)))
+            .text()?;
+        let mut versions = BTreeMap::<_, Vec<_>>::new();
+        for (id, path) in objects.lines().filter_map(|line| line.split_once(' ')) {
+            versions.entry(path.to_owned()).or_default().extend(Oid::try_from(id.to_owned()));
+        }
+        Ok(versions)
+    }
+
     /// Reads at most `limit` commits.
     pub fn history(&self, limit: usize) -> Result<History> {
         let mut commits = match self.head() {

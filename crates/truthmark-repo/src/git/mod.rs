@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 pub use base::Base;
-pub use changes::{Change, ChangeStatus, Changes};
+pub use changes::{Change, ChangeStatus, Changes, View};
 pub use command::Git;
 pub(crate) use command::REPOSITORY_VARIABLES;
 pub use objects::Oid;

@@ -1,5 +1,6 @@
 //! The files of the working tree, the index or a commit, behind one type.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 
@@ -200,7 +201,7 @@ impl Tree {
         self.position(path).map(|index| &self.entries[index])
     }
 
-    pub fn starting_with(&self, prefix: &str) -> &[Entry] {
+    pub(crate) fn starting_with(&self, prefix: &str) -> &[Entry] {
         let rest = &self.entries[self.entries.partition_point(|e| e.path.as_str() < prefix)..];
         &rest[..rest.partition_point(|entry| entry.path.starts_with(prefix))]
     }
@@ -242,6 +243,23 @@ impl Tree {
             }
         }
         Err(Error::Escapes(path.to_string()))
+    }
+
+    /// Those of some missing paths that git's ignore rules match.
+    pub fn ignored<'a>(&self, paths: impl Iterator<Item = &'a RepoPath>) -> HashSet<String> {
+        // Git refuses the whole list if one path lies behind a link or in a submodule.
+        let is_plain = |path: &&RepoPath| self.gateway(path).is_none();
+        let list: String = paths.filter(is_plain).map(|path| format!("./{path}\0")).collect();
+        if list.is_empty() {
+            return HashSet::new();
+        }
+        // This command takes plain paths, and refuses to be told so.
+        let asked = (self.repo.git(["check-ignore", "-z", "--stdin"]))
+            .envs([("GIT_LITERAL_PATHSPECS", "0")])
+            .stdin(list)
+            .allow_status(1);
+        let answer = asked.text().unwrap_or_default();
+        answer.split('\0').filter_map(|path| path.strip_prefix("./")).map(str::to_owned).collect()
     }
 
     /// A file's bytes. Links are followed while they stay in the tree.

@@ -10,7 +10,7 @@ pub use truthmark_docs::check::Scope;
 use truthmark_docs::check::{self as doc_rules, Findings};
 use truthmark_docs::{Impact, ImpactSet, Project};
 use truthmark_drift::Drift;
-use truthmark_repo::{Diagnostic, Repo, Result, Side};
+use truthmark_repo::{Diagnostic, Repo, Result, View};
 
 use self::scope::BranchScope;
 use self::scorecard::{Extent, Scorecard};
@@ -78,13 +78,11 @@ impl Unconfigured {
 }
 
 pub fn run(repo: &Repo, request: Request<'_>) -> Result<Report> {
-    let (tree, changes) = match request {
-        Request { staged: true, .. } => {
-            repo.compare(Some("HEAD"), Side::Index).map(|(t, c)| (t, Some(c)))?
-        }
-        Request { base: None, new_only: false, .. } => (repo.tree(Side::Worktree)?, None),
-        Request { base, .. } => repo.compare(base, Side::Worktree).map(|(t, c)| (t, Some(c)))?,
-    };
+    let (tree, changes) = repo.view(match request {
+        Request { staged: true, .. } => View::Staged,
+        Request { base: None, new_only: false, .. } => View::Worktree,
+        Request { base, .. } => View::Since(base),
+    })?;
     let project = Project::require(&tree)?;
     let scope = match &changes {
         Some(changes) if request.new_only => Scope::NewOnly(changes),

@@ -26,7 +26,6 @@ use checkout::Checkout;
 use config::ConfigFile;
 use draft::{Draft, Reach};
 pub use plan::{Counts, Lifecycle, Mode, Plan};
-pub use render::HostFiles;
 use setup::Setup;
 
 pub(crate) const RULES: &[&Rule] = join_rules![

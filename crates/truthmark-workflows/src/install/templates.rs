@@ -4,6 +4,7 @@ use include_dir::{Dir, include_dir};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
+use truthmark_docs::markdown::code_span;
 
 use super::setup::Paths;
 
@@ -21,7 +22,7 @@ impl Templates {
         });
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_auto_escape_callback(|_| AutoEscape::None);
-        environment.add_filter("code", code);
+        environment.add_filter("code", code_span);
         environment.add_filter("series", series);
         environment.add_global("paths", Value::from(Serde(paths)));
         Self(environment)
@@ -34,13 +35,6 @@ impl Templates {
         let paragraphs = text.split("\n\n").map(|p| p.trim_matches('\n')).filter(|p| !p.is_empty());
         paragraphs.collect::<Vec<_>>().join("\n\n") + "\n"
     }
-}
-
-/// A code span, which formatters leave alone.
-fn code(text: &str) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
-    format!("{fence}{padding}{text}{padding}{fence}")
 }
 
 /// `a, b and c`.

@@ -4,6 +4,7 @@ use truthmark_docs::markdown::Document;
 use truthmark_repo::{RepoPath, Source, yaml};
 use truthmark_testkit::TestRepo;
 
+use super::render::HostFiles;
 use super::*;
 use crate::manifest::{self, Invocation, WorkflowId};
 

@@ -7,7 +7,7 @@ mod state;
 pub(crate) use owed::{Owed, Untouched};
 pub use state::{ActionContext, Applicability, State, WorkflowCard, WorkflowState};
 use truthmark_docs::{Config, Impact, ImpactSet, Project};
-use truthmark_repo::{Diagnostic, Repo, RepoPath, Result, Rule, Side};
+use truthmark_repo::{Diagnostic, Repo, RepoPath, Result, Rule, View};
 
 use crate::check::{self, Scope};
 use crate::manifest::{Mode, WorkflowId};
@@ -35,12 +35,8 @@ pub fn workflow_id(argument: Option<&str>) -> Result<WorkflowId> {
 
 /// Sync and Realize act on a change, so they take the default base if they are given none.
 pub fn of(repo: &Repo, id: WorkflowId, base: Option<&str>) -> Result<WorkflowState> {
-    let (tree, changes) = if base.is_some() || matches!(id, WorkflowId::Sync | WorkflowId::Realize)
-    {
-        repo.compare(base, Side::Worktree).map(|(tree, changes)| (tree, Some(changes)))?
-    } else {
-        (repo.tree(Side::Worktree)?, None)
-    };
+    let has_change = base.is_some() || matches!(id, WorkflowId::Sync | WorkflowId::Realize);
+    let (tree, changes) = repo.view(if has_change { View::Since(base) } else { View::Worktree })?;
     let Some(project) = Project::open(&tree)? else { return Ok(unconfigured(id)) };
 
     let changes = changes.as_ref();

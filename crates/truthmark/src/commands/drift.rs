@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use truthmark_docs::Project;
 use truthmark_drift::{Drift, Report};
-use truthmark_repo::{Changes, Error, RepoPath, Result, Severity, Side, Tree};
+use truthmark_repo::{Changes, Error, RepoPath, Result, Severity, Tree, View};
 
 use crate::cli::{Context, FormatArg};
 use crate::outcome::{Outcome, count, tally};
@@ -45,14 +45,11 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let repo = context.repo()?;
     // A sandbox may keep the git directory read-only. A second writer is still noticed.
     let _lock = args.fix.then(|| repo.lock().ok());
-    let (tree, changes) = if args.all {
-        (repo.tree(Side::Worktree)?, None)
-    } else if args.staged {
-        repo.compare(Some("HEAD"), Side::Index).map(|(tree, changes)| (tree, Some(changes)))?
-    } else {
-        let (tree, changes) = repo.compare(args.base.as_deref(), Side::Worktree)?;
-        (tree, Some(changes))
-    };
+    let (tree, changes) = repo.view(match &args {
+        Args { all: true, .. } => View::Worktree,
+        Args { staged: true, .. } => View::Staged,
+        Args { base, .. } => View::Since(base.as_deref()),
+    })?;
     let (project, only) = (Project::open(&tree)?, chosen_docs(&args.docs, &tree, context)?);
     let drift = Drift { only: &only, ..Drift::new(&tree, project.as_ref()) };
     let mut report = match &changes {

@@ -6,7 +6,7 @@ use serde_json::json;
 use truthmark_docs::Project;
 use truthmark_drift::Drift;
 use truthmark_portal::{Checked, Portal, default_folder};
-use truthmark_repo::{Folder, Result, Severity, Side};
+use truthmark_repo::{Folder, Result, Severity, View};
 
 use crate::cli::Context;
 use crate::outcome::{Outcome, count, tally};
@@ -28,12 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let (repo, base) = (context.repo()?, args.base.as_deref());
-    let (tree, changes) = match base {
-        Some(_) => {
-            repo.compare(base, Side::Worktree).map(|(tree, changes)| (tree, Some(changes)))?
-        }
-        None => (repo.tree(Side::Worktree)?, None),
-    };
+    let (tree, changes) = repo.view(base.map_or(View::Worktree, |_| View::Since(base)))?;
     let project = Project::open(&tree)?;
     let drift = Drift::new(&tree, project.as_ref());
     let report = match &changes {

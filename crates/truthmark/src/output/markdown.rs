@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use truthmark_docs::markdown::code_span;
 use truthmark_repo::Diagnostic;
 
 use super::printable;
@@ -31,12 +32,8 @@ pub fn write(out: &mut impl Write, command: &str, outcome: &Outcome) -> io::Resu
     writeln!(out)
 }
 
-/// A code span that the text cannot close.
 fn code(text: &str) -> String {
-    let text = printable(text).replace('\n', " ");
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
-    format!("{fence}{pad}{text}{pad}{fence}")
+    code_span(&printable(text).replace('\n', " "))
 }
 
 /// A message whose backticked names stay code, and in which nothing else is markup.

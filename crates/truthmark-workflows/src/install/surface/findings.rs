@@ -1,7 +1,5 @@
 //! What `check` says of the generated files, and `init` of those that it kept.
 
-use std::collections::HashSet;
-
 use truthmark_repo::{Diagnostic, Rule, Tree};
 
 use super::{Part, State, Surface, survey};
@@ -116,16 +114,8 @@ pub fn findings(checkout: &Checkout, setup: &Setup) -> Vec<Diagnostic> {
 /// A file that git ignores is in no index or commit, and is not missing from them.
 fn drop_ignored(tree: &Tree, surfaces: &mut Vec<Surface>) {
     let missing = surfaces.iter().filter(|surface| surface.state == State::Missing);
-    let paths: String = missing.map(|surface| format!("{}\0", surface.path)).collect();
-    if !paths.is_empty() {
-        let ask = tree.repo().git(["check-ignore", "--stdin", "-z"]).stdin(paths);
-        // This command takes plain paths, and refuses to be told so.
-        let ask = ask.envs([("GIT_LITERAL_PATHSPECS", "0")]);
-        // It fails on a path beyond a link or in a submodule, which then counts as not ignored.
-        let ignored = ask.allow_status(1).text().unwrap_or_default();
-        let ignored: HashSet<_> = ignored.split('\0').collect();
-        surfaces.retain(|surface| !ignored.contains(surface.path.as_str()));
-    }
+    let ignored = tree.ignored(missing.map(|surface| &surface.path));
+    surfaces.retain(|surface| !ignored.contains(surface.path.as_str()));
 }
 
 impl Surface {

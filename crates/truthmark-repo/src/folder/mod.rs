@@ -1,11 +1,17 @@
 //! File access that stays inside one folder, and replaces each file in one step.
 
+mod named;
+mod replace;
+mod scratch;
+
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
-use std::ops::Deref;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use crate::process::{Leftover, Watched};
+pub use named::{append_named, read_named, read_named_source};
+use replace::{modes, swap_in};
+pub use scratch::Scratch;
+
 use crate::{Error, FileKind, RepoPath, Result, Source};
 
 /// The largest file that is read whole.
@@ -232,84 +238,6 @@ impl Folder {
     }
 }
 
-/// A private temporary folder, removed when dropped.
-#[derive(Debug)]
-pub struct Scratch {
-    folder: Folder,
-    _guard: tempfile::TempDir,
-    _watched: Watched,
-}
-
-impl Scratch {
-    pub fn new() -> Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        if let Some(private) = modes::permissions(0o700) {
-            builder.permissions(private);
-        }
-        let guard = builder.tempdir().map_err(Error::io("write to", &std::env::temp_dir()))?;
-        let watched = Leftover::Folder(guard.path().into()).watch();
-        Ok(Self { folder: Folder::open(guard.path())?, _guard: guard, _watched: watched })
-    }
-}
-
-impl Deref for Scratch {
-    type Target = Folder;
-
-    fn deref(&self) -> &Folder {
-        &self.folder
-    }
-}
-
-/// Reads a file that the user named. It may lie anywhere, or be a pipe.
-pub fn read_named(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(Error::io("read", path))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(Error::TooLarge(path.display().to_string()));
-    }
-    Ok(bytes)
-}
-
-pub fn read_named_source(path: &Path) -> Result<Source> {
-    Ok(Source::decode(path.display().to_string(), &read_named(path)?).with_bare_cr_as_lf())
-}
-
-pub fn append_named(path: &Path, bytes: &[u8]) -> Result<()> {
-    let file = File::options().append(true).create(true).open(path);
-    file.and_then(|mut file| file.write_all(bytes)).map_err(Error::io("write", path))
-}
-
-fn swap_in(staging: &Path, place: &Path, bytes: &[u8], kind: Option<FileKind>) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".truthmark-");
-    let old = fs::symlink_metadata(place).ok().filter(fs::Metadata::is_file);
-    #[cfg(unix)]
-    {
-        use std::os::unix::{ffi::OsStrExt, fs::PermissionsExt, fs::symlink};
-        if kind == Some(FileKind::Symlink) {
-            let target = std::ffi::OsStr::from_bytes(bytes);
-            return Ok(builder.make_in(staging, |link| symlink(target, link))?.persist(place)?);
-        }
-        let mode = if kind == Some(FileKind::Executable) { 0o777 } else { 0o666 };
-        builder.permissions(PermissionsExt::from_mode(mode));
-    }
-    let mut new = builder.tempfile_in(staging)?;
-    if let Some(old) = &old
-        && kind.is_none_or(|kind| FileKind::of(old) == Some(kind))
-    {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.write_all(bytes)?;
-    if old.is_some() {
-        // Otherwise a power cut could leave an empty file in place of the old one.
-        new.as_file().sync_data()?;
-    }
-    new.persist(place)?;
-    Ok(())
-}
-
 /// The entries of one folder, each with whether it is a folder. Git's own folders are left out.
 pub(crate) fn children(root: &Path, folder: Option<&RepoPath>) -> Result<Vec<(RepoPath, bool)>> {
     let place = folder.map_or_else(|| root.to_owned(), |folder| folder.under(root));
@@ -368,31 +296,4 @@ pub(crate) fn failed<'a>(
     path: &'a RepoPath,
 ) -> impl FnOnce(io::Error) -> Error + 'a {
     Error::io(verb, Path::new(path.as_str()))
-}
-
-#[cfg(unix)]
-mod modes {
-    use std::fs::{Metadata, Permissions};
-    use std::os::unix::fs::PermissionsExt;
-
-    pub fn of(metadata: &Metadata) -> Option<u32> {
-        Some(metadata.permissions().mode())
-    }
-
-    pub fn permissions(mode: u32) -> Option<Permissions> {
-        Some(Permissions::from_mode(mode))
-    }
-}
-
-#[cfg(not(unix))]
-mod modes {
-    use std::fs::{Metadata, Permissions};
-
-    pub fn of(_: &Metadata) -> Option<u32> {
-        None
-    }
-
-    pub fn permissions(_: u32) -> Option<Permissions> {
-        None
-    }
 }
