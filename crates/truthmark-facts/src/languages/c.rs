@@ -2,10 +2,12 @@
 
 use super::{Kinds, Language};
 use crate::Kind;
+use crate::names::{among, is_upper, is_word_char};
 use crate::syntax::{Class, Class::*, Field, Node};
 
 pub static C: Language = Language {
     refine: Some(refine),
+    mask: Some(mask),
     tolerated_errors: TOLERATED_ERRORS,
     ..Language::new("C", "*.c *.h", || tree_sitter_c::LANGUAGE.into(), KINDS)
 };
@@ -60,4 +62,38 @@ pub fn refine(node: Node) -> Option<Class> {
 fn is_prototype(node: Node) -> bool {
     let declarators = std::iter::successors(node.child(Declarator), |it| it.child(Declarator));
     declarators.last().is_some_and(|innermost| innermost.kind() == "function_declarator")
+}
+
+/// Blanks the macros that only decorate, or `class APP_EXPORT Server {}` would be a function.
+pub fn mask(line: &mut [u8]) {
+    let Ok(text) = str::from_utf8(line) else { return };
+    if !text.contains('_') || text.trim_start().starts_with('#') {
+        return;
+    }
+    let start = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+    let words = text.split(|c| !is_word_char(c)).filter(|word| is_upper(word));
+    let places = words.map(|word| start(word)..start(word) + word.len());
+    let blanks: Vec<_> = places
+        .filter(|it| only_decorates(&text[..it.start], &text[it.clone()], &text[it.end..]))
+        .collect();
+    // A type is no argument, but a name is.
+    let flag_type = text.strip_prefix("ABSL_FLAG(").and_then(|rest| rest.split_once(','));
+    if let Some(place) = flag_type.map(|(it, _)| start(it)..start(it) + it.len()) {
+        line[place].fill(b'_');
+    }
+    blanks.into_iter().for_each(|place| line[place].fill(b' '));
+}
+
+fn only_decorates(before: &str, word: &str, after: &str) -> bool {
+    const PARTS: &str = "API EXPORT EXTERN PUBLIC DECL DLL CALL INLINE CONSTEXPR NOEXCEPT NODISCARD \
+        NORETURN DEPRECATED UNUSED";
+    let has = |parts| word.split('_').skip(1).any(|part| among(part, parts));
+    let (before, after) = (before.trim_end(), after.trim_start());
+    if before.is_empty() && after.is_empty() {
+        return has("NAMESPACE DECLS") || word == "Q_OBJECT";
+    }
+    let is_trailing = (before.ends_with(')') || before.ends_with("const"))
+        && (after.is_empty() || after.starts_with(['{', ';', ':', '=']))
+        && has("NOEXCEPT OVERRIDE FINAL");
+    is_trailing || after.starts_with(|c: char| c.is_alphabetic() || c == '~') && has(PARTS)
 }

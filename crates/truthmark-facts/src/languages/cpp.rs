@@ -7,6 +7,7 @@ use crate::syntax::Class::*;
 pub static CPP: Language = Language {
     base: c::KINDS,
     refine: Some(c::refine),
+    mask: Some(c::mask),
     tolerated_errors: c::TOLERATED_ERRORS,
     ..Language::new(
         "C++",

@@ -95,6 +95,8 @@ pub struct Language {
     kinds: Kinds,
     /// Another class for a node whose kind alone does not settle it.
     pub refine: Option<fn(Node) -> Option<Class>>,
+    /// Overwrites what would mislead the grammar in one line. Facts come from the text as it was.
+    pub mask: Option<fn(&mut [u8])>,
     /// Whether a [`Class::Wrapper`], given with its text, is really a comment.
     pub is_docstring: Option<fn(tree_sitter::Node, &str) -> bool>,
     /// The percentage of lines that may have syntax errors. Grammars lag behind their languages,
@@ -130,6 +132,7 @@ impl Language {
             base: &[],
             kinds,
             refine: None,
+            mask: None,
             is_docstring: None,
             tolerated_errors: 20,
             comment: "//",

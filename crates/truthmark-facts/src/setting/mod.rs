@@ -8,6 +8,7 @@ pub use named::Named;
 
 use self::libraries::{Purpose, is_default_argument, is_environment, is_for_settings, purpose};
 use crate::Kind;
+use crate::evaluate::literal;
 use crate::names::{among, folded, is_dotted_key, is_key, is_upper};
 use crate::syntax::{Argument, Call, Class, Node, Run};
 
@@ -198,14 +199,19 @@ impl<'t> Setting<'t> {
             self.default = call.positional().nth(2).filter(|_| call.arguments.len() > 4);
         } else if call.name == "new" && call.receiver_name() == "Arg" {
             (self.key, self.starts) = (Some(key.name()), true);
-        } else if call.arguments.len() > 1 && is_for_settings(call.callee) && !is_writer(call)
+        } else if is_for_settings(call.callee)
+            && !is_writer(call)
+            && call.positional().nth(1).is_some_and(may_be_constant)
             || is_directive
         {
             self.names.push(Named::new(key, Kind::ConfigKey));
             self.default = call.positional().nth(1).filter(|it| !is_description(*it));
         } else if call.arguments.len() == 2 && (is_getter || is_setting && is_typed(call)) {
             self.lookup(call);
-        } else if is_dotted_key(key.name()) && has("get set config propert pref key") {
+        } else if is_dotted_key(key.name())
+            && has("get set config propert pref key")
+            && !has("logger")
+        {
             self.names.push(Named::new(key, Kind::ConfigKey));
         }
         self.starts |= !self.names.is_empty();
@@ -229,4 +235,11 @@ fn is_description(argument: Run) -> bool {
     argument
         .string()
         .is_some_and(|text| text.contains(' ') || among(text, "integer string bool boolean"))
+}
+
+/// Whether an argument starts like a literal or the name of a constant.
+fn may_be_constant(argument: Run) -> bool {
+    argument.tokens().next().is_some_and(|first| {
+        first.is_string() || first.is(Class::Number) || literal::keyword(first.text()).is_some()
+    }) || argument.tokens().take(4).any(|it| is_upper(it.text()))
 }

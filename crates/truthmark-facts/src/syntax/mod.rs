@@ -7,13 +7,15 @@ mod call;
 mod class;
 mod fingerprint;
 mod parse;
+mod parser;
 mod string;
+mod tables;
 
 use std::iter::successors;
 
 pub use call::{Argument, Call};
 pub use class::{Class, Field};
-pub use parse::Tables;
+pub use tables::Tables;
 
 use crate::Span;
 use crate::languages::Language;
@@ -89,6 +91,11 @@ impl<'t> Node<'t> {
 
     pub fn is(self, class: Class) -> bool {
         self.class() == class
+    }
+
+    /// Whether this is text that the grammar skipped, or was not shown.
+    pub fn is_hidden(self) -> bool {
+        self.is(Class::Token) && self.slot().kind == 0
     }
 
     pub fn is_token(self, texts: &[&str]) -> bool {

@@ -1,10 +1,8 @@
 //! From text to a [`Tree`], or to the reason why there is none.
 
-use std::ops::ControlFlow;
+use tree_sitter::TreeCursor;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, TreeCursor};
-
-use super::{Class, Field, Slot, Tree};
+use super::{Class, Field, Slot, Tables, Tree, parser};
 use crate::languages::Language;
 use crate::names::is_word_char;
 use crate::{MAX_DEPTH, MAX_PARSED_BYTES, Reason, Span};
@@ -12,36 +10,6 @@ use crate::{MAX_DEPTH, MAX_PARSED_BYTES, Reason, Span};
 /// A file of at least this size is minified if its lines are longer, on average, than the next.
 const MINIFIED_BYTES: usize = 10_000;
 const MINIFIED_LINE: usize = 500;
-
-/// A language's table, indexed by the ids of its grammar.
-pub struct Tables {
-    grammar: tree_sitter::Language,
-    classes: Vec<Class>,
-    fields: Vec<Field>,
-}
-
-impl Tables {
-    pub fn new(language: &Language) -> Self {
-        let grammar = (language.grammar)();
-        let listed: rustc_hash::FxHashMap<_, _> = language.kinds().collect();
-        let class = |id| match grammar.node_kind_for_id(id) {
-            Some(kind) if grammar.node_kind_is_named(id) => {
-                let unlisted =
-                    if kind.ends_with("comment") { Class::Comment } else { Class::Other };
-                listed.get(kind).copied().unwrap_or(unlisted)
-            }
-            _ => Class::Token,
-        };
-        let field = |id| grammar.field_name_for_id(id).map_or(Field::Other, Field::named);
-        let classes = (0..).take(grammar.node_kind_count()).map(class).collect();
-        let fields = (0..).take(grammar.field_count() + 1).map(field).collect();
-        Self { grammar, classes, fields }
-    }
-
-    pub fn kind_name(&self, id: u16) -> &str {
-        self.grammar.node_kind_for_id(id).unwrap_or_default()
-    }
-}
 
 impl<'t> Tree<'t> {
     pub fn parse(language: &'static Language, text: &'t str) -> Result<Self, Reason> {
@@ -52,13 +20,8 @@ impl<'t> Tree<'t> {
         if text.len() >= MINIFIED_BYTES && text.len() > lines * MINIFIED_LINE {
             return Err(Reason::Minified);
         }
-        // Some grammars misread CRLF, so they get LF and the offsets are moved back.
         let returns_above = returns_above(text);
-        let parsed = match returns_above.last() {
-            Some(0) => run_parser(language, text),
-            _ => run_parser(language, &text.replace("\r\n", "\n")),
-        };
-        let parsed = parsed.ok_or(Reason::Unparsable)?;
+        let parsed = parser::run(language, text).ok_or(Reason::Unparsable)?;
         let nodes = Vec::with_capacity(parsed.root_node().descendant_count());
         let mut builder = Builder {
             tree: Self { language, text, comments: Vec::new(), nodes, hashes: Vec::new() },
@@ -91,30 +54,13 @@ impl<'t> Tree<'t> {
     }
 }
 
-/// For each line, how many of the lines above it end in CRLF.
+/// For each line, how many of the lines above it end in CRLF, which the parser sees as LF.
 fn returns_above(text: &str) -> Vec<usize> {
     let count = |total: &mut usize, line: &str| {
         *total += usize::from(line.ends_with("\r\n"));
         Some(*total)
     };
     std::iter::once(0).chain(text.split_inclusive('\n').scan(0, count)).collect()
-}
-
-/// Error recovery can be quadratic, so the parser gets a budget. It is counted in the parser's
-/// progress reports rather than in time, which keeps the result the same on every machine.
-fn run_parser(language: &Language, text: &str) -> Option<tree_sitter::Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&language.tables().grammar).ok()?;
-    let mut reports = 0..2000 + text.len() / 10;
-    let mut spend = |_: &ParseState| {
-        reports.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
-    };
-    let mut read = |offset, _| text.as_bytes().get(offset..).unwrap_or_default();
-    parser.parse_with_options(
-        &mut read,
-        None,
-        Some(ParseOptions::new().progress_callback(&mut spend)),
-    )
 }
 
 struct Builder<'t> {

@@ -29,7 +29,7 @@ impl<'t> Walker<'t> {
         let Some(first) = call.arguments.first().map(|it| it.value).or_else(|| call.block()) else {
             return;
         };
-        if in_attribute {
+        if in_attribute || purpose(&call.name) == Some(Purpose::Rename) {
             return;
         }
         let setting = self.setting(call);

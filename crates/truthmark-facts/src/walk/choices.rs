@@ -3,7 +3,6 @@
 use super::Walker;
 use crate::Kind;
 use crate::names::{among, folded};
-use crate::setting::Named;
 use crate::syntax::{Class, Node};
 
 /// The functions, labels and keys that list what a setting may be, folded.
@@ -16,11 +15,20 @@ impl<'t> Walker<'t> {
         // The raw value of a variant belongs to the enum, like the variant.
         let is_raw = scope.kind == Some(Kind::Variant) && scope.value == Some(string);
         let is_listed = || among(&folded(scope.name), LISTS) && scope.value == holder(string);
-        if is_raw && scope.name != string.name() || !is_raw && is_listed() {
-            self.declare_in(&Named::new(string, Kind::Variant), scope.parent);
-        } else if is_in_union(string) || is_in_listing_call(string) {
-            self.declare_in(&Named::new(string, Kind::Variant), self.scopes.top());
+        let level = match is_raw || is_listed() {
+            true if scope.name != string.name() => scope.parent,
+            false if is_in_union(string) || is_in_listing_call(string) => self.scopes.top(),
+            _ => return,
+        };
+        let mut place = self.scopes.place(level);
+        match self.scopes.at(level).kind {
+            Some(Kind::Type | Kind::Field | Kind::Key) => {}
+            Some(Kind::Variable) if place.local => return,
+            // It is no member of the function that declares or takes it.
+            _ => (place.owner, place.local) = Default::default(),
         }
+        let choice = self.declare_at(string.name(), Kind::Variant, string.span());
+        (choice.owner, choice.local) = (place.owner, place.local);
     }
 }
 
@@ -31,7 +39,11 @@ fn holder(item: Node) -> Option<Node> {
 /// `"fast" | "slow"` and `Literal["fast", "slow"]`.
 fn is_in_union(string: Node) -> bool {
     holder(string).is_some_and(|holder| match holder.class() {
-        Class::Union => true,
+        // In `Omit<Options, "a" | "b">`, they are the keys of another type.
+        Class::Union => {
+            let outer = holder.ancestors().find(|it| !it.is(Class::Union));
+            outer.is_none_or(|it| !it.is(Class::TypeArguments) || it.only_part().is_some())
+        }
         Class::Index => {
             holder.text().starts_with("Literal[") || holder.text().starts_with("typing.Literal[")
         }

@@ -73,6 +73,7 @@ impl<'t> Walker<'t> {
                 self.loose_name(node);
             }
             Class::Quoted | Class::Bare => self.string(node),
+            Class::Token if node.is_hidden() => self.add_words(node.span(), Role::Code),
             Class::Prose => self.add_words(node.span(), Role::Message),
             Class::Declare(kind) => self.declaration(node, kind),
             Class::Assign => self.assignment(node),

@@ -1,7 +1,6 @@
 //! Declares the names that strings and attributes give.
 
 use super::Walker;
-use super::scopes::Level;
 use crate::setting::Named;
 use crate::syntax::Node;
 use crate::{Declaration, Fingerprint, Kind, Span};
@@ -26,13 +25,6 @@ impl<'t> Walker<'t> {
         extent: Node<'t>,
     ) {
         names.into_iter().for_each(|named| self.declare_named(&named, extent));
-    }
-
-    /// Declares the name as a member of what opened `level`.
-    pub(super) fn declare_in(&mut self, named: &Named<'t>, level: Level) {
-        let place = self.scopes.place(level);
-        let declaration = self.declare_at(&named.name, named.kind, named.node.span());
-        (declaration.owner, declaration.local) = (place.owner, place.local);
     }
 
     /// Declares a name that has no node of its own.

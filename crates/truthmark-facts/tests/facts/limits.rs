@@ -29,6 +29,17 @@ fn one_bad_line_does_not_cost_the_file() {
 }
 
 #[test]
+fn any_start_of_a_file_is_read_to_its_end() {
+    for (name, text) in fixtures() {
+        for (end, _) in text.match_indices([' ', '(', '\n']).step_by(3) {
+            assert!(read(&name, &text[..end]).language.is_some(), "{name}");
+        }
+    }
+    assert!(read("a.kt", "class A\n@Serializable").words.get("Serializable").is_some());
+    assert_eq!(read("a.py", "").depth, Depth::Syntax);
+}
+
+#[test]
 fn the_language_comes_from_the_name_or_the_first_line() {
     let table = [
         ("src/A.PY", "", Some("Python")),
