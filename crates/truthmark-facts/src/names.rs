@@ -49,6 +49,13 @@ pub fn is_dotted_key(text: &str) -> bool {
         && text.split('.').all(is_key)
 }
 
+/// `Port` for a function such as `setPort` or `WithPort`.
+pub fn set_by(function: &str) -> Option<&str> {
+    let rest =
+        ["With", "with", "Set", "set"].iter().find_map(|verb| function.strip_prefix(verb))?;
+    rest.strip_prefix('_').or(Some(rest).filter(|it| it.starts_with(char::is_uppercase)))
+}
+
 /// The flags in a spec such as `-p, --port <n>`; `--[no-]color` gives both of its spellings.
 pub fn flags(spec: &str) -> Vec<String> {
     let mut flags = Vec::new();

@@ -65,7 +65,7 @@ impl<'t> Table<'t> {
 pub fn is_conversion(name: &str) -> bool {
     const TYPES: &str = "int uint integer long float double bool boolean str string unicode number \
         bigint decimal duration timeinterval path frozenset";
-    const WRAPPERS: &str = "some ok from new newunchecked of ofnullable just borrowed ptr to toptr \
+    const WRAPPERS: &str = "self some ok from new newunchecked of ofnullable just borrowed ptr to toptr \
         ptrto ib attrib input signal ref mutablestateof atomicinteger atomiclong atomicboolean";
     const CONVERTERS: &str = "valueof parse parseint parselong parsefloat parsedouble parseboolean \
         parseduration atoi intval ms staticcast toint tolong toi tof tos tostring toowned tovec \

@@ -101,7 +101,8 @@ impl<'t> Setting<'t> {
 
     /// Every flag that is spelled out among the arguments.
     pub(super) fn spelled_flags(&mut self, call: &Call<'t>) {
-        let is_spec = |it: &Node| it.is_string() || it.is(Class::List);
+        let is_spec =
+            |it: &Node| it.is_string() || it.is(Class::List) || it.child(Class::List).is_some();
         let specs = call.positional().filter_map(Run::node).filter(is_spec);
         self.names.extend(specs.flat_map(Node::tokens).flat_map(Named::flags));
     }

@@ -76,8 +76,10 @@ pub fn purpose(name: &str) -> Option<Purpose> {
         | "getvalue" | "getvalueordefault" | "getattr" | "config" | "value" | "getoption"
         | "getint" | "getinteger" | "getlong" | "getfloat" | "getdouble" | "getbool"
         | "getboolean" | "getstring" | "getduration" | "optint" | "optstring" | "setting"
-        | "getinput" | "key" | "configaccessor" | "scalarnode" | "integernode" | "floatnode"
-        | "booleannode" | "enumnode" | "stringnode" => Purpose::Lookup,
+        | "getinput" | "getone" | "declareparameter" | "key" | "configaccessor" | "scalarnode"
+        | "integernode" | "floatnode" | "booleannode" | "enumnode" | "stringnode" => {
+            Purpose::Lookup
+        }
         "unwrapor" | "unwraporelse" | "orelse" | "orelseget" | "valueor" | "mapor"
         | "getorinsert" | "withdefault" | "defaultsto" | "defaultto" | "setdefaultvalue"
         | "mustint" | "mustbool" | "muststring" | "mustduration" | "as" | "asint" | "asbool"
@@ -86,10 +88,10 @@ pub fn purpose(name: &str) -> Option<Purpose> {
         }
         _ if is_default_argument(name) => Purpose::Default,
         "or" | "coalesce" | "firstnonnull" | "requirenonnullelse" | "defaultifnull"
-        | "defaultifblank" | "defaultifempty" => Purpose::Coalesce,
-        "strcmp" | "strncmp" | "equals" | "includes" | "indexof" | "include?" | "contains" => {
-            Purpose::Compare
-        }
+        | "defaultifblank" | "deref" | "fromptror" | "derefor" | "valueordefault" | "ordefault"
+        | "toint" | "tolong" | "defaultifempty" => Purpose::Coalesce,
+        "strcmp" | "strcasecmp" | "startswith" | "hasprefix" | "equalsignorecase" | "strncmp"
+        | "equals" | "includes" | "indexof" | "include?" | "contains" => Purpose::Compare,
         "setenvprefix"
         | "envprefix"
         | "withprefix"

@@ -40,8 +40,10 @@ impl<'t> Setting<'t> {
             _ if matches!(call.callee, "Field" | "Query") || call.receiver_name() == "typer" => {
                 setting.default = call.positional().next().filter(|_| call.node.follows(&["="]));
                 setting.spelled_flags(call);
+                let alias = call.labelled("alias").and_then(Run::node).filter(|it| it.is_string());
+                setting.names.extend(alias.map(|it| Named::new(it, Kind::ConfigKey)));
             }
-            Some(Purpose::Coalesce) => {
+            Some(Purpose::Coalesce) if call.arguments.len() > 1 || call.name == "or" => {
                 let subject = call.positional().next().filter(|_| call.arguments.len() > 1);
                 setting.subject = subject.and_then(Run::node);
                 setting.default = call.positional().last();
@@ -61,7 +63,13 @@ impl<'t> Setting<'t> {
             }
             Some(Purpose::Lookup) => setting.lookup(call),
             Some(Purpose::Default) => setting.fallback(call),
-            Some(Purpose::Compare) => setting.spelled_flags(call),
+            // `line.starts_with("-a b")` is about text.
+            Some(Purpose::Compare)
+                if call.string_at(0).is_some_and(|it| it.name().starts_with("--"))
+                    || !call.name.starts_with("starts") =>
+            {
+                setting.spelled_flags(call)
+            }
             // Valibot: `optional(number(), 80)`.
             _ if matches!(call.callee, "optional" | "nullish") => {
                 setting.default = call.positional().nth(1);
@@ -168,9 +176,15 @@ impl<'t> Setting<'t> {
         let source = call.positional().next().filter(|_| is_second).and_then(Run::node);
         let source = source.and_then(Node::last_name).map_or(call.receiver_name(), Node::name);
         let is_setting = is_for_settings(call.callee) || is_for_settings(source);
+        // A key such as `max_size` is told from prose by its spelling, however it is read.
+        let is_plain = key.name().chars().all(|c| c.is_lowercase() || c == '-')
+            || is_upper(key.name()) && !key.name().contains('_');
         // Symfony's `integerNode("port")` and an action's `getInput("port")` declare it.
-        let declares = call.name.ends_with("node") || call.name == "getinput";
-        if is_dotted_key(key.name()) || is_setting && self.default.is_some() || declares {
+        let declares = call.name.ends_with("node")
+            || among(&call.name, "getinput declareparameter")
+            || call.name == "setdefault" && call.callee != "setdefault";
+        if is_dotted_key(key.name()) || is_setting && self.default.is_some() && is_plain || declares
+        {
             self.names.push(Named::new(key, Kind::ConfigKey));
         }
     }
@@ -191,7 +205,7 @@ impl<'t> Setting<'t> {
         let is_setting = is_for_settings(call.callee) || is_for_settings(call.receiver_name());
         // Sinatra and Capistrano: `set :port, 80`.
         let is_directive = call.name == "set" && call.receiver.is_none() && key.is(Class::Bare);
-        if is_upper(key.name()) && has("env") && !is_writer(call) {
+        if is_upper(key.name()) && (has("env") || call.name == "var") && !is_writer(call) {
             self.environment(call, true);
         } else if is_dotted_key(key.name()) && call.name == "define" {
             // Kafka: `define("a.port", INT, 80, HIGH, "help")`.

@@ -119,6 +119,14 @@ impl<'t> Call<'t> {
     }
 }
 
+impl<'t> Node<'t> {
+    /// The name of what is called, if this is a list of arguments. Unlike [`Call::of`], it costs
+    /// nothing for each argument.
+    pub fn callee(self) -> Option<&'t str> {
+        Some(self.previous().filter(|_| self.is(Class::Arguments))?.last_name()?.name())
+    }
+}
+
 impl<'t> Argument<'t> {
     /// Splits `first` and its later siblings at commas.
     pub fn list(first: Option<Node<'t>>) -> Vec<Self> {

@@ -194,6 +194,8 @@ impl Builder<'_> {
             let hidden = gap.trim_matches([' ', '\t', '\r', '\n', '\\', ';']);
             self.covered = end;
             if !hidden.is_empty() {
+                let Span { start, .. } = Span::of(hidden, self.tree.text, line);
+                let line = line - self.tree.text[start..end].matches('\n').count();
                 self.leaf(Class::Token, Field::Other, 0, Span::of(hidden, self.tree.text, line));
             }
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Walker;
 use super::target::Target;
 use crate::Kind;
-use crate::names::{folded, is_key, restyled};
+use crate::names::{folded, is_key, restyled, set_by};
 use crate::setting::Named;
 use crate::syntax::{Class, Node};
 
@@ -54,12 +54,7 @@ impl<'t> Aliases<'t> {
     }
 
     pub fn add_function(&mut self, name: &'t str) {
-        let mut verbs = ["With", "with", "Set", "set"].into_iter();
-        let rest = verbs.find_map(|verb| name.strip_prefix(verb));
-        if let Some(rest) = rest.filter(|it| it.starts_with(|c: char| c == '_' || c.is_uppercase()))
-        {
-            self.setters.insert(folded(rest), name);
-        }
+        self.setters.extend(set_by(name).map(|field| (folded(field), name)));
     }
 
     /// `APP_LOG_LEVEL` for `log.level`.
@@ -89,8 +84,9 @@ impl<'t> Walker<'t> {
             if let Some(target) = self.overridden(site) {
                 self.aliases.add(&self.scopes.place_of_call().owner, target.name.name(), aliases);
             }
-        } else if self.scopes.innermost().value == Some(site) && site.child(Class::List).is_some() {
-            // C#: `new Option<int>("--port") { DefaultValueFactory = .. }`.
+        } else if self.scopes.innermost().value == Some(site) {
+            // C#: `port = new Option<int>("--port")`, with a default in braces or a later call.
+            self.note_variable(self.scopes.innermost().name, names);
             self.scopes.innermost_mut().aliases.extend(aliases);
         }
     }

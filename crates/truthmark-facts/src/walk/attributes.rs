@@ -114,6 +114,9 @@ impl<'t> Walker<'t> {
             "serde" => {
                 named(attribute.labelled("rename_all")?.string()?, Kind::ConfigKey, "rename")
             }
+            "strum" => {
+                named(attribute.labelled("serialize_all")?.string()?, Kind::Variant, "serialize")
+            }
             "derive" if scope.kind == Some(Kind::Variant) => {
                 attribute.positional().find_map(|it| match it.last.text() {
                     "Subcommand" | "Parser" => named("kebab-case", Kind::Command, "name"),

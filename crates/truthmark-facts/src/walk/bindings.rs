@@ -113,7 +113,12 @@ impl<'t> Walker<'t> {
         };
         let mut place = self.scopes.place(level);
         place.owner = place.owner.iter().filter(|name| *name != "properties").cloned().collect();
-        let aliases = around.aliases.iter().map(String::as_str).chain(labelled("env"));
+        let aliases = around
+            .aliases
+            .iter()
+            .map(String::as_str)
+            .chain(labelled("env"))
+            .chain(labelled("long"));
         let aliases = aliases.map(str::to_owned).collect();
         if !key.is_empty() {
             self.bind(key, place, Source::Code(produced(value.into())), true).aliases = aliases;
@@ -203,11 +208,11 @@ fn is_merged_under(entry: Node) -> bool {
     const MERGES: &str = "assign merge extend deepmerge array_merge array_replace";
     let mut outward = entry.ancestors().filter(|it| !it.is(Class::Wrapper));
     let (Some(object), Some(list)) = (outward.next(), outward.next()) else { return false };
-    let callee = list.previous().filter(|_| list.is(Class::Arguments)).and_then(Node::last_name);
+    let callee = list.callee();
     let is_first = || {
         list.parts().next().is_some_and(|it| it.contains(object)) && list.parts().nth(1).is_some()
     };
-    callee.is_some_and(|it| mentions(it.name(), "default") || among(it.name(), MERGES) && is_first())
+    callee.is_some_and(|it| mentions(it, "default") || among(it, MERGES) && is_first())
         // PHP: `$options += [..]`.
         || object.follows(&["+="])
 }

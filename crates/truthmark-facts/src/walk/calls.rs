@@ -5,10 +5,11 @@ use std::iter::successors;
 use super::Walker;
 use super::bindings::Source;
 use crate::Kind;
-use crate::names::{among, is_key, is_upper, is_word_char};
+use crate::evaluate::is_conversion;
+use crate::names::{self, among, is_key, is_upper, is_word_char, mentions};
 use crate::setting::libraries::{Purpose, is_environment, purpose};
 use crate::setting::{Named, Setting};
-use crate::syntax::{Call, Class, Node, Run};
+use crate::syntax::{Argument, Call, Class, Node, Run};
 
 /// How far along a chain of builder calls the names of one setting are looked for.
 const LONGEST_CHAIN: usize = 24;
@@ -52,7 +53,8 @@ impl<'t> Walker<'t> {
                 self.declaring_call(call, Kind::Field);
             }
             (Some(Purpose::Declare(kind)), _) => self.declaring_call(call, kind),
-            _ => self.setter(call),
+            (None, _) => self.setter(call),
+            _ => {}
         }
         if let Some(default) = setting.default {
             self.call_default(call, &setting, default);
@@ -137,15 +139,18 @@ impl<'t> Walker<'t> {
         }
     }
 
-    /// `setPort(80)`, where an object gets its first values.
+    /// `setPort(80)` in a constructor, and a builder's `.port(80)` where defaults are made.
     fn setter(&mut self, call: &Call<'t>) {
-        let key = call.callee.strip_prefix("set").filter(|it| it.starts_with(char::is_uppercase));
-        if let (Some(key), [argument]) = (key, &call.arguments[..])
-            && among(call.receiver.map_or("this", Node::text), "this $this self")
-            && self.scopes.is_in_constructor()
-        {
-            let place = self.scopes.place(self.scopes.of_self());
-            self.bind(key, place, Source::Code(argument.value), true);
+        let [Argument { label: None, value }] = call.arguments[..] else { return };
+        let key = names::set_by(call.callee);
+        let is_own = among(call.receiver.map_or("this", Node::text), "this $this self");
+        if let Some(key) = key.filter(|_| is_own && self.scopes.is_in_constructor()) {
+            self.bind(key, self.scopes.place(self.scopes.of_self()), Source::Code(value), true);
+        } else if call.receiver.is_some_and(|it| it.is(Class::Call)) && !is_conversion(&call.name) {
+            let place = self.scopes.place(self.scopes.top());
+            if place.owner.last().is_some_and(|name| mentions(name, "default")) {
+                self.bind(key.unwrap_or(call.callee), place, Source::Code(value), true);
+            }
         }
     }
 

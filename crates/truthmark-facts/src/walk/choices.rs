@@ -1,9 +1,10 @@
 //! Strings that are one of a closed set of values, and so are variants in all but syntax.
 
 use super::Walker;
+use super::scopes::Scope;
 use crate::Kind;
 use crate::names::{among, folded};
-use crate::syntax::{Class, Node};
+use crate::syntax::{Class, Field, Node};
 
 /// The functions, labels and keys that list what a setting may be, folded.
 const LISTS: &str = "enum choice choices oneof picklist literal possiblevalues valueparser \
@@ -13,7 +14,7 @@ impl<'t> Walker<'t> {
     pub(super) fn choice(&mut self, string: Node<'t>) {
         let scope = self.scopes.innermost();
         // The raw value of a variant belongs to the enum, like the variant.
-        let is_raw = scope.kind == Some(Kind::Variant) && scope.value == Some(string);
+        let is_raw = is_variant(scope) && scope.value == Some(string);
         let is_listed = || among(&folded(scope.name), LISTS) && scope.value == holder(string);
         let level = match is_raw || is_listed() {
             true if scope.name != string.name() => scope.parent,
@@ -30,6 +31,14 @@ impl<'t> Walker<'t> {
         let choice = self.declare_at(string.name(), Kind::Variant, string.span());
         (choice.owner, choice.local) = (place.owner, place.local);
     }
+}
+
+/// Go's enums are constants of a type of their own.
+fn is_variant(scope: &Scope) -> bool {
+    let is_named = |it: Node| it.is(Class::Name) && it.text().starts_with(char::is_uppercase);
+    scope.kind == Some(Kind::Variant)
+        || scope.kind == Some(Kind::Constant)
+            && scope.node.child_in(Field::Type).is_some_and(is_named)
 }
 
 fn holder(item: Node) -> Option<Node> {
@@ -55,7 +64,6 @@ fn is_in_union(string: Node) -> bool {
 /// `z.enum(["fast", "slow"])`.
 fn is_in_listing_call(string: Node) -> bool {
     let list = holder(string).filter(|it| it.is(Class::List)).unwrap_or(string);
-    let arguments = holder(list).filter(|it| it.is(Class::Arguments));
-    let callee = arguments.and_then(Node::previous).and_then(Node::last_name);
-    callee.is_some_and(|it| among(&folded(it.name()), LISTS) && it.name() != "literal")
+    let callee = holder(list).and_then(Node::callee);
+    callee.is_some_and(|it| among(&folded(it), LISTS) && it != "literal")
 }

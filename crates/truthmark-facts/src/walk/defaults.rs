@@ -5,8 +5,9 @@ use super::bindings::Source;
 use super::calls::environment_variable;
 use crate::Kind;
 use crate::evaluate::{is_conversion, literal};
-use crate::names::is_upper;
+use crate::names::{among, is_upper};
 use crate::setting::Named;
+use crate::setting::libraries::is_default_argument;
 use crate::syntax::{Call, Class, Field, Node, Run};
 
 const FALLBACK_OPERATORS: &[&str] = &["??", "||", "or", "?:"];
@@ -35,17 +36,39 @@ impl<'t> Walker<'t> {
             [condition, b] => (condition, condition, b),
             _ => return,
         };
+        if self.is_constant(a) && self.is_constant(b) {
+            let count = self.pending.len();
+            for value in [a, b] {
+                self.bind_default(Some(node), Vec::new(), value.into());
+            }
+            return self.pending[count..].iter_mut().for_each(|it| it.default = false);
+        }
+        self.choice_of_default(Some(node), condition, [a, b]);
+    }
+
+    /// `if port == 0 { return 3000 }`, and then `return port`.
+    pub(super) fn early_return(&mut self, guard: Node<'t>) {
+        let returned = |it: Node<'t>| it.only_part().filter(|_| it.text().starts_with("return "));
+        if let Some(later) = guard.next().and_then(returned)
+            && let Some(condition) = guard.child_in(Field::Condition)
+            && let Some(early) = guard.descendants().take(MOST_TESTED_NODES).find(|it| it.follows(&["return"]))
+            // A guard that gives up, as with `null` or `false`, has no default to state.
+            && [early, later].iter().all(|it| !among(it.text(), "0 -1 \"\" ''") && literal::keyword(it.text()).is_none())
+        {
+            self.choice_of_default(None, condition, [early, later]);
+        }
+    }
+
+    fn choice_of_default(
+        &mut self,
+        site: Option<Node<'t>>,
+        condition: Node<'t>,
+        [a, b]: [Node<'t>; 2],
+    ) {
         let (given, fallback) = match (self.is_constant(a), self.is_constant(b)) {
             (false, true) => (a, b),
             (true, false) => (b, a),
-            (true, true) => {
-                let count = self.pending.len();
-                for value in [a, b] {
-                    self.bind_default(Some(node), Vec::new(), value.into());
-                }
-                return self.pending[count..].iter_mut().for_each(|it| it.default = false);
-            }
-            (false, false) => return,
+            _ => return,
         };
         // `on ? size : 0` chooses; only a test of the value itself, or of its presence, falls back.
         let mut subjects = self.subjects(given);
@@ -57,7 +80,7 @@ impl<'t> Walker<'t> {
             // `if let Ok(text) = var("PORT")` and `TryParse(getenv("PORT"), out port)`.
             let calls = condition.descendants().take(MOST_TESTED_NODES).filter_map(Call::of);
             subjects.extend(calls.flat_map(|call| self.setting(&call).all_names()));
-            self.bind_default(Some(node), subjects, fallback.into());
+            self.bind_default(site, subjects, fallback.into());
         }
     }
 
@@ -112,7 +135,15 @@ impl<'t> Walker<'t> {
     ) {
         let receiver = site.and_then(|site| self.receiving_scope(site));
         let (key, place) = match receiver.and_then(|node| self.scopes.opened_by(node)) {
-            Some(scope) => {
+            Some(mut scope) => {
+                // In `default=getenv("PORT", 80)`, the value goes to what the label describes.
+                if matches!(scope.kind, None | Some(Kind::Key)) && is_default_argument(scope.name) {
+                    scope = self.scopes.at(scope.parent);
+                    if scope.node.is(Class::Arguments) {
+                        names.splice(0..0, scope.aliases.iter().cloned());
+                        return self.bind_source(scope.node.parent(), names, source);
+                    }
+                }
                 names.extend(scope.aliases.iter().cloned());
                 (scope.name.to_owned(), self.scopes.place(scope.parent))
             }
@@ -126,7 +157,9 @@ impl<'t> Walker<'t> {
             },
             None => (names.remove(0), self.scopes.place_of_call()),
         };
-        self.bind(&key, place, source, true).aliases = names;
+        if !key.is_empty() {
+            self.bind(&key, place, source, true).aliases = names;
+        }
     }
 
     /// The declaration or assignment that gets the value of `site`, converted at most.

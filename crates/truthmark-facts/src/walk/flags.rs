@@ -13,8 +13,8 @@ use crate::{Kind, Role, Span};
 const PARSER_SIGNS: &str = "argv Argv yargs parseArgs meow oclif citty defineCommand \
     commandLineArgs command-line-args minimist";
 
-/// How much of a `case` is searched for the variable that takes the flag's value.
-const MOST_CASE_NODES: usize = 32;
+/// How much of a branch is searched for the variable that takes the flag's value.
+const MOST_BRANCH_NODES: usize = 48;
 
 impl<'t> Walker<'t> {
     fn parses_arguments(&self) -> bool {
@@ -84,10 +84,9 @@ impl<'t> Walker<'t> {
     /// A string without spaces that is a flag by where it stands.
     pub(super) fn flag_in_string(&mut self, node: Node<'t>, text: &str) {
         if text.starts_with('-') {
-            let Some(comparison) = comparison(node) else { return };
             let flags: Vec<_> = Named::flags(node).collect();
-            self.note_case(comparison, &flags);
-            return self.declare_all(flags, node);
+            self.note_branch(node, &flags);
+            return self.declare_all(flags.into_iter().filter(|_| is_compared(node)), node);
         }
         if self.tree.language.is_shell {
             let command = node.parent().map_or("", Node::text);
@@ -110,16 +109,31 @@ impl<'t> Walker<'t> {
             "boolean" | "string" => node.parent() == scope.value,
             // `{ name: "port", type: Number }`.
             "name" => scope.value == Some(node) && has_constructor_as_type(scope.node),
-            _ => false,
+            // yargs: `.boolean("verbose")`.
+            _ => node
+                .parent()
+                .and_then(Node::callee)
+                .is_some_and(|it| among(it, "boolean number count")),
         };
-        if is_listed && is_key(text) && self.parses_arguments() {
+        let is_labelled =
+            scope.name == "long" && scope.value == Some(node) && scope.kind == Some(Kind::Key);
+        if self.tree.language.bare_keys
+            && is_key(text)
+            && (is_labelled || is_listed && self.parses_arguments())
+        {
             self.declare_named(&Named::new(node, Kind::Flag), node);
         }
     }
 
     /// After `--port) port=$2`, a default of `port` is one of `--port` too.
-    fn note_case(&mut self, case: Node<'t>, flags: &[Named<'t>]) {
-        let mut inside = case.descendants().take(MOST_CASE_NODES);
+    fn note_branch(&mut self, string: Node<'t>, flags: &[Named<'t>]) {
+        let is_chosen = |branch: &Node| match branch.class() {
+            Class::Case => is_compared(string),
+            Class::If => branch.child_in(Field::Condition).is_some_and(|it| it.contains(string)),
+            _ => false,
+        };
+        let Some(branch) = string.ancestors().take(6).find(is_chosen) else { return };
+        let mut inside = branch.descendants().take(MOST_BRANCH_NODES);
         let assignment =
             inside.find(|it| matches!(it.class(), Class::Assign | Class::Declare(Kind::Variable)));
         let target = assignment.and_then(|it| Target::all(it).first().copied());
@@ -178,10 +192,10 @@ fn has_constructor_as_type(entry: Node) -> bool {
     kind.is_some_and(|it| among(it.first.text(), "Boolean Number String"))
 }
 
-/// The `==` that the string is a side of, or the `case` that it is a label of.
-fn comparison(string: Node) -> Option<Node> {
+/// Whether the string is a side of `==` or a label of a `case`.
+fn is_compared(string: Node) -> bool {
     let outer = string.ancestors().find(|it| !matches!(it.class(), Class::Wrapper | Class::Group));
-    outer.filter(|outer| match outer.class() {
+    outer.is_some_and(|outer| match outer.class() {
         Class::Case => true,
         Class::Binary => outer.children().any(|it| it.is_token(&["==", "===", "=", "in"])),
         // `arg in ("-h", "--help")`.

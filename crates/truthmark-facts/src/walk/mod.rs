@@ -88,6 +88,7 @@ impl<'t> Walker<'t> {
             Class::Member | Class::Index => self.environment_member(node),
             Class::Binary => self.fallback_operator(node),
             Class::Ternary => self.ternary(node),
+            Class::If => self.early_return(node),
             Class::Otherwise => self.otherwise(node),
             Class::Expansion => self.expansion(node),
             _ => {}

@@ -5,6 +5,7 @@
 mod fingerprints;
 mod limits;
 mod samples;
+mod settings;
 mod values;
 mod words;
 

@@ -3,6 +3,7 @@
 mod audit;
 mod command;
 mod guards;
+mod idioms;
 mod languages;
 mod namesakes;
 mod rules;

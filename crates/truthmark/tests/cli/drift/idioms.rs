@@ -1,0 +1,66 @@
+//! Settings as popular libraries and file formats declare them.
+
+use truthmark_testkit::TestRepo;
+
+use super::drift;
+
+/// The file, a setting whose default is 30, and the name by which docs know it.
+const SETTINGS: &[(&str, &str, &str)] = &[
+    ("a.py", "class A(BaseModel):\n  max_wait: Annotated[int, Field(default=30)]", "max_wait"),
+    ("a.py", "'''\n  --wait=<s>  How long [default: 30].\n'''\ndocopt(__doc__)", "--wait"),
+    ("a.py", "seconds = env.int('WAIT', 30)", "WAIT"),
+    ("a.js", "yargs.options({ wait: { type: 'number', default: 30 } })", "--wait"),
+    ("a.go", "package a\nfunc init() { viper.SetDefault(\"wait\", 30) }", "wait"),
+    ("a.go", "package a\ntype A struct {\n  Wait int `help:\"Long\" default:\"30\"`\n}", "--wait"),
+    ("a.rs", "struct A { #[bpaf(long, fallback(30))] wait: u64 }", "--wait"),
+    ("a.cpp", "ABSL_FLAG(int, wait, 30, \"How long\");", "--wait"),
+    ("a.cpp", "class APP_EXPORT Options {\n  int max_wait = 30;\n};", "max_wait"),
+    (
+        "a.cs",
+        "class A { Option<int> o = new(\"--wait\") { DefaultValueFactory = _ => 30 }; }",
+        "--wait",
+    ),
+    ("a.rb", "setting :wait, default: 30", "wait"),
+    ("a.sh", "seconds=30\ncase $1 in --wait) seconds=$2 ;; esac", "--wait"),
+    ("app.properties", "max-wait=30", "max-wait"),
+    ("app.ini", "[server]\nwait = 30 ; seconds", "wait"),
+];
+
+#[test]
+fn a_setting_that_changes_or_goes_is_an_error_however_it_is_declared() {
+    for (path, source, name) in SETTINGS {
+        let (source, doc) = (format!("{source}\n"), format!("`{name}` defaults to 30.\n"));
+        let repo = TestRepo::with(&[(path, &source), ("README.md", &doc)]);
+        assert_eq!(drift(repo.edit(path, "30", "45")), "error value 1", "{source}");
+        assert_eq!(drift(repo.write(path, "\n")), "error gone 1", "{source}");
+    }
+}
+
+#[test]
+fn a_choice_that_goes_is_an_error() {
+    for (path, source, choice) in [
+        ("a.ts", "export type Mode = 'fast' | 'slow' | 'dry-run';\n", " | 'dry-run'"),
+        ("a.py", "p.add_argument('--mode', choices=['fast', 'dry-run'])\n", ", 'dry-run'"),
+        ("a.rs", "#[derive(ValueEnum)]\nenum Mode { Fast, DryRun }\n", ", DryRun"),
+    ] {
+        let repo = TestRepo::with(&[(path, source), ("README.md", "- `dry-run` only looks.\n")]);
+        assert_eq!(drift(repo.edit(path, choice, "")), "error gone 1", "{source}");
+    }
+}
+
+#[test]
+fn the_same_setting_in_another_idiom_is_no_drift() {
+    let doc = "`--max-wait` and `max_wait` default to 30.\n\n- `dry-run` only looks.\n";
+    for (path, before, after) in [
+        (
+            "a.js",
+            "yargs.option('max-wait', { default: 30 })\n",
+            "yargs.options({ maxWait: { default: 30 } })\n",
+        ),
+        ("a.py", "w = config.get('max_wait', 30)\n", "w = config['max_wait'] or 30\n"),
+        ("a.ts", "type Mode = 'fast' | 'dry-run'\n", "const MODES = ['fast', 'dry-run']\n"),
+    ] {
+        let repo = TestRepo::with(&[(path, before), ("README.md", doc)]);
+        assert_eq!(drift(repo.write(path, after)), "", "{after}");
+    }
+}
