@@ -6,6 +6,8 @@ mod c;
 mod cpp;
 #[cfg(feature = "csharp")]
 mod csharp;
+#[cfg(feature = "dart")]
+mod dart;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]
@@ -48,6 +50,8 @@ static ALL: &[&Language] = &[
     &cpp::CPP,
     #[cfg(feature = "csharp")]
     &csharp::CSHARP,
+    #[cfg(feature = "dart")]
+    &dart::DART,
     #[cfg(feature = "go")]
     &go::GO,
     #[cfg(feature = "java")]

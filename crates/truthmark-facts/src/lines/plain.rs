@@ -7,7 +7,7 @@ use crate::{Facts, Fingerprint, Role, Span};
 
 /// What starts a line comment in languages that have no grammar here, by extension.
 const COMMENT_MARKERS: &[(&str, &str)] = &[
-    ("//", "d dart fs gleam gradle groovy m mm proto scala scss sol svelte v vue zig"),
+    ("//", "d fs gleam gradle groovy m mm proto scala scss sol svelte v vue zig"),
     ("#", "bzl cmake cr ex exs fish hcl jl nim nix pl pm ps1 r tf"),
     ("--", "elm hs lua sql"),
     (";", "clj cljs el lisp scm"),

@@ -67,6 +67,7 @@ pub fn purpose(name: &str) -> Option<Purpose> {
         | "configurationkeyname"
         | "yamlmember"
         | "json"
+        | "jsonkey"
         | "requestparam"
         | "queryparam"
         | "appstorage"
@@ -81,9 +82,9 @@ pub fn purpose(name: &str) -> Option<Purpose> {
             Purpose::Lookup
         }
         "unwrapor" | "unwraporelse" | "orelse" | "orelseget" | "valueor" | "mapor"
-        | "getorinsert" | "withdefault" | "defaultsto" | "defaultto" | "setdefaultvalue"
-        | "mustint" | "mustbool" | "muststring" | "mustduration" | "as" | "asint" | "asbool"
-        | "asboolean" | "astext" | "ifempty" | "ifblank" | "convention" | "serdeinlinedefault" => {
+        | "getorinsert" | "withdefault" | "defaultto" | "setdefaultvalue" | "mustint"
+        | "mustbool" | "muststring" | "mustduration" | "as" | "asint" | "asbool" | "asboolean"
+        | "astext" | "ifempty" | "ifblank" | "convention" | "serdeinlinedefault" => {
             Purpose::Default
         }
         _ if is_default_argument(name) => Purpose::Default,
@@ -124,6 +125,7 @@ pub fn is_default_label(label: &str) -> bool {
                 | "defaultval"
                 | "defaultvaluefactory"
                 | "getdefaultvalue"
+                | "defaultsto"
                 | "defaultstr"
                 | "defaultfactory"
                 | "loaddefault"

@@ -112,7 +112,7 @@ impl<'t> Setting<'t> {
                     keys.filter(|it| is_upper(it.name())).map(|it| Named::new(it, Kind::Env)),
                 );
             }
-            "long" | "short" | "name" | "names" | "alias" | "aliases" | "visiblealias"
+            "long" | "short" | "abbr" | "name" | "names" | "alias" | "aliases" | "visiblealias"
             | "visiblealiases" | "fullname" | "shortname"
                 if of_flag =>
             {

@@ -22,6 +22,8 @@ pub enum Class {
     Comment,
     /// Code that the grammar leaves in one piece, such as the body of a `#define`.
     Unparsed,
+    /// A node that other grammars do without. Its children take its place.
+    Dissolved,
 
     Declare(Kind),
     /// Adds members to a type that is declared elsewhere.

@@ -68,7 +68,7 @@ struct Builder<'t> {
     tables: &'static Tables,
     has_errors: bool,
     returns_above: Vec<usize>,
-    /// The nodes whose children are being copied.
+    /// The nodes whose children are being copied. A dissolved node repeats its parent.
     open: Vec<u32>,
     last_sibling: u32,
     /// The end of the text that leaves and comments have accounted for.
@@ -130,6 +130,10 @@ impl Builder<'_> {
             }
             Class::Comment => self.tree.comments.push(span),
             Class::Wrapper if is_docstring() => self.tree.comments.push(span),
+            Class::Dissolved => {
+                self.open.push(parent);
+                return true;
+            }
             Class::Unparsed => self.split_unparsed(field, span),
             Class::Token | Class::Name | Class::Number | Class::Prose => {
                 self.leaf(class, field, kind, span)
@@ -168,6 +172,9 @@ impl Builder<'_> {
 
     fn close(&mut self) {
         let Some(&id) = self.open.last() else { return };
+        if self.open.iter().rev().nth(1) == Some(&id) {
+            return self.open.truncate(self.open.len() - 1);
+        }
         let Slot { class, span, .. } = self.tree.nodes[id as usize];
         if !matches!(class, Class::Quoted | Class::Bare) {
             self.cover_hidden_tokens(span.end, span.end_line);

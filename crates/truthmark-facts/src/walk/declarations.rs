@@ -59,7 +59,8 @@ impl<'t> Walker<'t> {
         self.flag_macro(name);
         self.tested_macro(name);
         match name.parent().map(Node::class) {
-            Some(Class::Parameters | Class::Pattern) if name.field() != Field::Type => {}
+            Some(Class::Parameters | Class::Pattern)
+                if !matches!(name.field(), Field::Type | Field::Value) => {}
             Some(Class::Lambda) if name.precedes(&["=>", "->"]) => {
                 return self.enter_target(
                     Target::bare(name),

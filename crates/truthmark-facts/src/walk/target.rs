@@ -125,7 +125,9 @@ fn declarators(outermost: Node) -> impl Iterator<Item = Node> {
         let holds_name =
             |it: &Node| matches!(it.class(), Class::Name | Class::Declarator | Class::Member);
         let outer = Some(*outer).filter(|it| it.is(Class::Declarator))?;
-        outer.child_in(Field::Name).or_else(|| outer.parts().find(holds_name))
+        // Dart's `Server.secure()` has two names.
+        let name = outer.parts().filter(|it| it.field() == Field::Name).last();
+        name.or_else(|| outer.parts().find(holds_name))
     })
 }
 

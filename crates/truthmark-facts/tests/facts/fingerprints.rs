@@ -45,6 +45,7 @@ fn formatting_and_comments_change_nothing() {
                 "/** Why. */\nfun f(\n  a: Int,\n) {\n  g()\n  h()\n}\n",
             ),
             ("a.swift", "func f() { g(); h() }\n", "/// Why.\nfunc f() {\n  g()\n  h()\n}\n"),
+            ("a.dart", "f() { g('a', b: 1); }", "/// Why.\nf() {\n  g(\"a\", b: 1,);\n}\n"),
             ("a.sh", "if a; then b 'c'; fi", "# why\nif a\nthen\n  b \\\n \"c\"\nfi\n"),
             ("a.rs", "fn f() { return 1 }", "fn f() { return 1; }"),
             ("a.py", "for a in b: pass", "for (\n  a\n) in b:\n  pass\n"),

@@ -55,7 +55,7 @@ const TYPED_SCRIPT: [&str; 6] = [
     "export const closeAll = (maxAge: number) => { return maxAge + 51; };",
 ];
 
-const PROGRAMS: [Program; 15] = [
+const PROGRAMS: [Program; 16] = [
     SCRIPT,
     Program { extension: "ts", parts: TYPED_SCRIPT, parameter: ", maxAge: number", ..SCRIPT },
     Program { extension: "tsx", parts: TYPED_SCRIPT, parameter: ", maxAge: number", ..SCRIPT },
@@ -83,6 +83,19 @@ const PROGRAMS: [Program; 15] = [
             "pub fn closeAll(maxAge: u32) -> u32 { maxAge + 51 }",
         ],
         parameter: ", maxAge: u32",
+        ..SCRIPT
+    },
+    Program {
+        extension: "dart",
+        parts: [
+            "const SESSION_TIMEOUT = 30;",
+            "int open({int poolSize = 16}) => poolSize;",
+            "final token = Platform.environment['APP_TOKEN'];",
+            "final parser = ArgParser()..addFlag('dry-run', help: 'change nothing');",
+            C.parts[4],
+            C.parts[5],
+        ],
+        parameter: C.parameter,
         ..SCRIPT
     },
     Program {
