@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
-use std::panic;
+use std::{panic, process};
 
 use serde_json::json;
 use truthmark_hosts::{Platform, Stop};
@@ -41,10 +41,9 @@ struct StopArgs {
 }
 
 pub fn run(Args { event: Event::Stop(args) }: Args, context: &Context) -> Result<Outcome> {
-    panic::set_hook(Box::new(|_| {}));
-    let answer = panic::catch_unwind(|| answer(&args, context));
-    let answer = answer.unwrap_or_else(|_| Err(Error::usage("the hook met an internal error")));
-    let (reply, causes) = match answer {
+    // Even a fault of ours must let the turn end.
+    panic::set_hook(Box::new(|_| process::exit(0)));
+    let (reply, causes) = match answer(&args, context) {
         Ok(reply) => (reply, Vec::new()),
         Err(error) if context.format == Format::Json => (None, error.into_diagnostics()),
         Err(_) => (None, Vec::new()),
