@@ -16,6 +16,7 @@ const SPECIAL: [char; 5] = ['*', '?', '[', '{', '\\'];
 #[serde(try_from = "String", into = "String")]
 pub struct Glob {
     text: String,
+    prefix_length: usize,
     shape: Shape,
 }
 
@@ -57,7 +58,8 @@ impl Glob {
             return Err(GlobError::Extended(pattern.to_owned()));
         }
         let text = normalize(pattern)?;
-        let shape = match text.find(SPECIAL) {
+        let special = text.find(SPECIAL);
+        let shape = match special {
             None => Shape::Literal,
             Some(at) if matches!(&text[at..], "**" | "**/*") && opens_a_name(&text, at) => {
                 Shape::Subtree
@@ -78,7 +80,7 @@ impl Glob {
                 Shape::Wildcard { readings, compiled: OnceLock::new() }
             }
         };
-        Ok(Self { text, shape })
+        Ok(Self { prefix_length: special.unwrap_or(text.len()), text, shape })
     }
 
     pub fn as_str(&self) -> &str {
@@ -92,7 +94,7 @@ impl Glob {
 
     /// The text that every matching path starts with.
     pub fn prefix(&self) -> &str {
-        &self.text[..self.text.find(SPECIAL).unwrap_or(self.text.len())]
+        &self.text[..self.prefix_length]
     }
 
     pub fn is_match(&self, path: &str) -> bool {

@@ -140,9 +140,11 @@ impl Repo {
             Some(Entry { path, kind, oid: is_stored.then(|| Oid::from_git(oid)) })
         };
         let mut entries: Vec<_> = records(&output).filter_map(entry).collect();
-        entries.sort_by(|a, b| a.path.cmp(&b.path));
-        // A conflict lists its path once per stage.
-        entries.dedup_by(|a, b| a.path == b.path);
+        if !entries.is_sorted_by(|a, b| a.path < b.path) {
+            entries.sort_by(|a, b| a.path.cmp(&b.path));
+            // A conflict lists its path once per stage.
+            entries.dedup_by(|a, b| a.path == b.path);
+        }
         Ok(entries)
     }
 
