@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::names::among;
+
 /// What a literal or a constant expression comes to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -44,6 +46,13 @@ impl Unit {
 }
 
 impl Value {
+    /// Whether this is a name whose value is not known, and so may equal any other value. A
+    /// language's own limit, such as `Infinity` or `MAX_VALUE`, is known well enough.
+    pub fn is_unresolved(&self) -> bool {
+        const LIMITS: &str = "Infinity INFINITY POSITIVE_INFINITY MAX MAX_VALUE MaxValue MAX_SAFE_INTEGER INT_MAX SIZE_MAX PHP_INT_MAX";
+        matches!(self, Self::Name(name) if !among(name, LIMITS))
+    }
+
     /// Equality that sees through units: 60 seconds are 1 minute. A list of one item is that item.
     pub fn same(&self, other: &Self) -> bool {
         match (self, other) {

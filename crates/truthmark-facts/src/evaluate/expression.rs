@@ -19,7 +19,7 @@ impl<'t> Evaluation<'_, 't> {
 
     fn expression(&mut self, input: &mut Input<'t>, weakest: u8) -> Option<Value> {
         let mut left = self.operand(input)?;
-        while let Some(operator) = input.peek().filter(|token| token.is(Class::Token)) {
+        while let Some(operator) = input.peek().filter(|token| !token.is_string()) {
             let Some(strength) = strength(operator.text()).filter(|it| *it > weakest) else {
                 break;
             };
@@ -32,7 +32,12 @@ impl<'t> Evaluation<'_, 't> {
     fn operand(&mut self, input: &mut Input<'t>) -> Option<Value> {
         self.spend()?;
         let token = input.0.next()?;
+        let list = token.parent().filter(|it| it.is(Class::List) && token.previous().is_none());
         let mut value = match (token.class(), token.text()) {
+            (Class::Token, _) if let Some(list) = list => {
+                input.0.skip_past(list);
+                self.list(list)?
+            }
             (Class::Number, text) => {
                 let suffix = input
                     .take_if(|next| next.is(Class::Name) && next.span().start == token.span().end);
@@ -43,17 +48,20 @@ impl<'t> Evaluation<'_, 't> {
                 Value::Number(literal::number(text)?, unit)
             }
             (Class::Quoted | Class::Bare, _) => {
-                // Something else fills in a placeholder.
-                let mut text = token.string().filter(|text| !text.contains("${"))?.to_owned();
+                let mut text = self.text(token)?;
                 while let Some(next) = input.take_if(|next| next.is(Class::Quoted)) {
-                    text.push_str(next.string()?);
+                    text.push_str(&self.text(next)?);
                 }
+                // C++: `"text"sv`.
+                input.take_if(|next| {
+                    next.span().start == token.span().end && among(next.text(), "s sv")
+                });
                 literal::text(&text)
             }
             (_, "-") => apply(Value::Number(-1.0, None), "*", self.operand(input)?)?,
             // The closure of a lazy static.
             (_, "|") if input.eat("|") => self.expression(input, 0)?,
-            (_, "+" | "&" | "new" | "by") => self.operand(input)?,
+            (_, "+" | "&" | "new" | "const" | "by") => self.operand(input)?,
             (_, "(") if input.skip_cast() => self.operand(input)?,
             (_, "(") => self.expression(input, 0).filter(|_| input.eat(")"))?,
             (_, "[") => Value::List(self.items(input)?),
@@ -64,9 +72,32 @@ impl<'t> Evaluation<'_, 't> {
             _ => self.reference(input, None, token)?,
         };
         while input.eat(".") {
-            value = method(value, input)?;
+            value = match input.peek()? {
+                // PHP joins strings with a dot.
+                next if next.is_string() => apply(value, "+", self.operand(input)?)?,
+                next if next.text() == "pow" => {
+                    apply(value, "**", input.0.next().and_then(|_| self.operand(input))?)?
+                }
+                _ => method(value, input)?,
+            };
         }
         Some(value)
+    }
+
+    /// A string with the constants in it filled in.
+    fn text(&mut self, string: Node<'t>) -> Option<String> {
+        let (mut text, mut holes) = (String::new(), string.children());
+        for (piece, _) in string.pieces() {
+            // Something else fills in a placeholder.
+            text += Some(piece).filter(|it| !it.contains("${"))?;
+            match holes.next().map(|hole| self.run(hole.into())) {
+                Some(Some(Value::Text(part))) => text += &part,
+                Some(Some(number @ Value::Number(_, None))) => text += &number.to_string(),
+                Some(_) => return None,
+                None => {}
+            }
+        }
+        Some(text)
     }
 
     /// A path such as `time.Second` or `Level::Info`, or a call of one.
@@ -120,7 +151,8 @@ impl<'t> Evaluation<'_, 't> {
                 || it.starts_with(char::is_uppercase) && name.starts_with(char::is_uppercase)
         });
         let is_default = mentions(name, "default") && name.len() > "default".len();
-        (is_variant || is_default || is_upper(name)).then(|| Value::Name(name.to_owned()))
+        (is_variant || is_default || is_upper(name) || name == "Infinity")
+            .then(|| Value::Name(name.to_owned()))
     }
 
     fn call(
@@ -210,6 +242,9 @@ fn method(receiver: Value, input: &mut Input) -> Option<Value> {
 /// A plain number with `unit`, or in bytes if `name` is that of a size.
 fn scaled(value: &Value, unit: Option<Unit>, name: &str) -> Option<Value> {
     let Value::Number(amount, None) = *value else { return None };
+    if among(name, "week weeks") {
+        return Some(Value::Number(amount * 7.0, Some(Unit::Days)));
+    }
     let factor = if unit.is_some() { 1.0 } else { literal::size(name)? };
     Some(Value::Number(amount * factor, unit))
 }
@@ -222,7 +257,7 @@ fn spelled_unit(name: &str) -> Option<Unit> {
 fn strength(operator: &str) -> Option<u8> {
     Some(match operator {
         "|" => 1,
-        "<<" | ">>" => 2,
+        "<<" | ">>" | "shl" => 2,
         "+" | "-" => 3,
         "*" | "/" | "//" => 4,
         "**" => 5,
@@ -244,7 +279,7 @@ fn apply(left: Value, operator: &str, right: Value) -> Option<Value> {
         ("-", ..) if a_unit == b_unit => (a - b, a_unit),
         ("//", None, None) => ((a / b).floor(), None),
         ("**", None, None) => (a.powf(b), None),
-        ("<<", None, None) => (a * b.exp2(), None),
+        ("<<" | "shl", None, None) => (a * b.exp2(), None),
         (">>", None, None) => ((a / b.exp2()).floor(), None),
         ("|", None, None) => ((a as i64 | b as i64) as f64, None),
         _ => return None,

@@ -43,16 +43,30 @@ pub fn text(text: &str) -> Value {
         _ => match text {
             "true" => Value::Bool(true),
             "false" => Value::Bool(false),
-            _ => iso_duration(text).unwrap_or_else(|| Value::Text(unescaped(text))),
+            _ => duration(text).unwrap_or_else(|| Value::Text(unescaped(text))),
         },
     }
 }
 
-/// `PT30S`.
-fn iso_duration(text: &str) -> Option<Value> {
-    let rest = text.strip_prefix("PT")?;
-    let (digits, suffix) = rest.split_at_checked(rest.len().checked_sub(1)?)?;
-    Some(Value::Number(digits.parse().ok()?, Some(unit(suffix)?)))
+/// `1m30s` or `PT30S`, in the last unit that it names.
+fn duration(text: &str) -> Option<Value> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let mut rest =
+        text.strip_prefix("PT").or(Some(text).filter(|it| !it.contains(char::is_uppercase)))?;
+    let mut total: Option<(f64, Unit)> = None;
+    while !rest.is_empty() {
+        let (digits, after) = rest.split_at(rest.find(|c| !is_digit(c))?);
+        let (suffix, after) = after.split_at(after.find(is_digit).unwrap_or(after.len()));
+        let (amount, unit): (f64, _) = (digits.parse().ok()?, unit(suffix)?);
+        // Units get smaller, which tells this from a hash such as `1d2d`.
+        let larger = match total {
+            Some((_, larger)) if larger.seconds() <= unit.seconds() => return None,
+            Some((amount, larger)) => amount * larger.seconds() / unit.seconds(),
+            None => 0.0,
+        };
+        (total, rest) = (Some((larger + amount, unit)), after);
+    }
+    total.map(|(amount, unit)| Value::Number(amount, Some(unit)))
 }
 
 /// Undoes the escapes that a formatter or an encoder may add: `\"`, `\'` and `\u003c`.

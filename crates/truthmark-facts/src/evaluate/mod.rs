@@ -64,7 +64,7 @@ impl<'t> Table<'t> {
 /// Whether a call by this folded name returns its argument or receiver in another type.
 pub fn is_conversion(name: &str) -> bool {
     const TYPES: &str = "int uint integer long float double bool boolean str string unicode number \
-        bigint decimal duration timeinterval path frozenset";
+        bigint decimal duration timeinterval path frozenset set tuple";
     const WRAPPERS: &str = "self some ok from new newunchecked of ofnullable just borrowed ptr to toptr \
         ptrto ib attrib input signal ref mutablestateof atomicinteger atomiclong atomicboolean";
     const CONVERTERS: &str = "valueof parse parseint parselong parsefloat parsedouble parseboolean \

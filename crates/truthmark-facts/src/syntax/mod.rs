@@ -265,6 +265,12 @@ pub struct Tokens<'t> {
     end: u32,
 }
 
+impl Tokens<'_> {
+    pub fn skip_past(&mut self, node: Node) {
+        self.next = node.slot().after;
+    }
+}
+
 impl<'t> Iterator for Tokens<'t> {
     type Item = Node<'t>;
 

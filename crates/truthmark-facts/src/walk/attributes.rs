@@ -53,7 +53,10 @@ impl<'t> Walker<'t> {
                     self.bind_default(None, setting.all_names(), value);
                 }
             } else {
-                self.default_variant(&attribute, target);
+                if kind == Some(Kind::Variant) && attribute.node.text() == "default" {
+                    let variant = Value::Name(target.name.name().to_owned());
+                    self.default_of_type(Source::Known(variant, target.name.span()));
+                }
                 default = default_of(&attribute, &mut setting).or(default);
                 names.extend(setting.names);
                 names.extend(derived_names(&attribute, target.name, kind));
@@ -80,16 +83,6 @@ impl<'t> Walker<'t> {
             self.aliases.add(&place.owner, field, aliases.clone());
         }
         self.scopes.innermost_mut().aliases = aliases;
-    }
-
-    /// `#[default]` makes a variant the default of its enum.
-    fn default_variant(&mut self, attribute: &Call<'t>, variant: Target<'t>) {
-        if attribute.node.text() == "default" && variant.node.is(Class::Declare(Kind::Variant)) {
-            let owner = self.scopes.at(self.scopes.innermost().parent);
-            let value = Value::Name(variant.name.name().to_owned());
-            let (name, place) = (owner.name, self.scopes.place(owner.parent));
-            self.bind(name, place, Source::Known(value, variant.name.span()), true);
-        }
     }
 
     /// Typer makes a flag of each parameter of `@app.command()` that has a default.

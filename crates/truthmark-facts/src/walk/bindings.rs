@@ -60,6 +60,9 @@ impl<'t> Walker<'t> {
         if is_entry && is_default_label(name) {
             return self.schema_default(node, value);
         }
+        if is_function && name == "default" && value.is(Class::Member) {
+            return self.default_of_type(Source::Code(value.into()));
+        }
         if !place.local && !self.test {
             match kind {
                 Some(Kind::Constant | Kind::Macro) => {
@@ -87,6 +90,14 @@ impl<'t> Walker<'t> {
         let default = default || falls_back(node, name);
         let aliases = self.scopes.innermost().aliases.clone();
         self.bind(name, place, Source::Code(value.into()), default).aliases = aliases;
+    }
+
+    /// Binds the default of the type that owns the innermost scope, as an enum owns a variant.
+    pub(super) fn default_of_type(&mut self, source: Source<'t>) {
+        let owner = self.scopes.at(self.scopes.innermost().parent);
+        if owner.kind == Some(Kind::Type) {
+            self.bind(owner.name, self.scopes.place(owner.parent), source, true);
+        }
     }
 
     /// A key and a value that no node holds together.

@@ -4,12 +4,12 @@ use std::iter::successors;
 
 use super::Walker;
 use super::bindings::Source;
-use crate::Kind;
 use crate::evaluate::is_conversion;
 use crate::names::{self, among, is_key, is_upper, is_word_char, mentions};
 use crate::setting::libraries::{Purpose, is_environment, purpose};
 use crate::setting::{Named, Setting};
 use crate::syntax::{Argument, Call, Class, Node, Run};
+use crate::{Kind, Value};
 
 /// How far along a chain of builder calls the names of one setting are looked for.
 const LONGEST_CHAIN: usize = 24;
@@ -58,6 +58,13 @@ impl<'t> Walker<'t> {
         }
         if let Some(default) = setting.default {
             self.call_default(call, &setting, default);
+        } else if let Some(action) = call.labelled("action")
+            && let Some(stored) = action.string().and_then(|it| it.strip_prefix("store_"))
+            && stored != "const"
+        {
+            // argparse: a flag that stores true is false until it is given.
+            let source = Source::Known(Value::Bool(stored == "false"), action.span());
+            self.bind_source(None, setting.all_names(), source);
         }
         if let Some((list, name)) =
             call.list.filter(|it| it.is(Class::Arguments)).zip(argument_owner(call))

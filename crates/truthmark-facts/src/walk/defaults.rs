@@ -3,12 +3,12 @@
 use super::Walker;
 use super::bindings::Source;
 use super::calls::environment_variable;
-use crate::Kind;
 use crate::evaluate::{is_conversion, literal};
 use crate::names::{among, is_upper};
 use crate::setting::Named;
-use crate::setting::libraries::is_default_argument;
+use crate::setting::libraries::{is_default_argument, is_for_settings};
 use crate::syntax::{Call, Class, Field, Node, Run};
+use crate::{Kind, Value};
 
 const FALLBACK_OPERATORS: &[&str] = &["??", "||", "or", "?:"];
 
@@ -18,11 +18,27 @@ const MOST_TESTED_NODES: usize = 32;
 impl<'t> Walker<'t> {
     /// `port ?? 3000`.
     pub(super) fn fallback_operator(&mut self, node: Node<'t>) {
-        let Some(operator) = fallback_operator(node) else { return };
+        let Some(operator) = fallback_operator(node) else { return self.strict_comparison(node) };
         if let Some((left, right)) = operator.previous().zip(operator.next())
             && self.is_constant(right)
         {
             self.bind_default(Some(node), self.subjects(left), right.into());
+        }
+    }
+
+    /// `options.color !== false` is true unless it is set, and `options.color === true` is false.
+    fn strict_comparison(&mut self, node: Node<'t>) {
+        let Some(operator) = node.children().nth(1) else { return };
+        let Some((option, literal)) = operator.previous().zip(operator.next()) else { return };
+        let default = match (operator.text(), literal.text()) {
+            ("!==", "false") => true,
+            ("===", "true") => false,
+            _ => return,
+        };
+        let holder = option.last_name().and_then(|it| it.qualifier(option)?.last_name());
+        if holder.is_some_and(|it| is_for_settings(it.name())) {
+            let source = Source::Known(Value::Bool(default), node.span());
+            self.bind_source(Some(node), self.subjects(option), source);
         }
     }
 

@@ -73,6 +73,17 @@ fn spellings_of_a_constant_come_to_its_value() {
             ("a.kt", "val X by lazy { 5.toDuration(DurationUnit.MINUTES) }\n", "5m"),
             ("a.ts", "const X = signal<number>(3)", "3"),
             ("A.java", "enum A { X(Duration.parse(\"PT30S\")) }", "30s"),
+            ("a.js", "const X = new Set(['a'])", "[\"a\"]"),
+            ("a.js", "const X = '1h30m'", "90m"),
+            ("a.js", "const X = '1d2d'", "\"1d2d\""),
+            ("a.py", "HOST = 'a'\nX = f'{HOST}/b'", "\"a/b\""),
+            ("a.rb", "X = %w[a b].freeze", "[\"a\", \"b\"]"),
+            ("a.rb", "X = 2.weeks", "14d"),
+            ("a.rs", "const X: usize = 2usize.pow(10);", "1024"),
+            ("a.kt", "val X = 1 shl 4\n", "16"),
+            ("a.php", "<?php const X = 'a' . 'b';", "\"ab\""),
+            ("a.cpp", "constexpr auto X = \"a\"sv;", "\"a\""),
+            ("a.dart", "final X = const Duration(minutes: 2);", "2m"),
             ("Makefile", "X := 4 # jobs\n", "4"),
         ],
     );
@@ -199,6 +210,10 @@ fn defaults_are_found_however_they_are_spelled() {
             ("a.js", "function f(o) { return Object.assign({ port: 80 }, o) }", "80?"),
             ("a.js", "function f(o) { return Object.assign(o, { port: 80 }) }", "80"),
             ("a.js", "let p = 80; if (arg === '--port') p = next()", "80"),
+            ("a.js", "if (options.port !== false) listen()", "true?"),
+            ("a.js", "if (result.port !== false) listen()", ""),
+            ("a.py", "p.add_argument('--port', action='store_true')", "false?"),
+            ("a.rs", "impl Default for port { fn default() -> Self { Self::B } }", "B?"),
             ("a.sh", "p=80\ncase $1 in --port) p=$2;; esac", "80"),
             ("a.go", "package a\nfunc NewServer() Server { return Server{port: 80} }\n", "80?"),
             ("a.rs", "struct A { #[bpaf(long, fallback(80))] port: u16 }", "80?"),
@@ -248,4 +263,11 @@ fn values_are_the_same_across_units() {
     assert!(!value("A = 60.seconds").same(&value("A = 60.minutes")));
     assert!(value("A = 60.seconds").same(&value("A = [1.minute]")));
     assert!(!value("A = 1").same(&value("A = [1, 2]")));
+}
+
+#[test]
+fn a_limit_of_the_language_is_a_known_value() {
+    let is_unresolved = |source| read("a.js", source).bindings[0].value.is_unresolved();
+    assert!(is_unresolved("const A = limits.LARGE"));
+    assert!(!is_unresolved("const A = Infinity"));
 }
