@@ -8,7 +8,7 @@ mod targets;
 use self::entry::Entry;
 use self::plain::Line;
 use crate::names::among;
-use crate::{Depth, Facts, Reason};
+use crate::{Depth, Facts, MAX_PARSED_BYTES, Reason};
 
 /// A format whose entries each start on a line of their own.
 pub struct Format {
@@ -74,7 +74,9 @@ impl Format {
             above.code.ends_with('\\') || line.code.starts_with(self.indent)
         };
         let entries: Vec<_> = lines.chunk_by(continues).map(|it| Entry::new(text, it)).collect();
-        if (self.read)(&entries, &mut facts).is_none() {
+        if text.len() > MAX_PARSED_BYTES {
+            facts.depth = Depth::Words(Reason::TooLarge);
+        } else if (self.read)(&entries, &mut facts).is_none() {
             facts.depth = Depth::Words(Reason::Unparsable);
             (facts.declarations, facts.bindings) = Default::default();
         }

@@ -5,6 +5,9 @@ use crate::facts::LONGEST_OWNER;
 use crate::names::is_key;
 use crate::{Facts, Kind};
 
+/// Each key holds a copy of the names above it.
+const LONGEST_HEADING: usize = 200;
+
 /// Each variable of a line hashes the rest of it.
 const MOST_VARIABLES: usize = 256;
 
@@ -14,8 +17,14 @@ pub fn keys(entries: &[Entry], facts: &mut Facts) -> Option<()> {
     let mut unread = 0;
     for entry in entries {
         let head = entry.head();
-        let block = head.strip_suffix('{').map(|it| it.trim_end_matches([' ', '=', ':']));
-        if let Some(section) = head.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
+        let is_short = head.len() <= LONGEST_HEADING;
+        let block = head
+            .strip_suffix('{')
+            .filter(|_| is_short)
+            .map(|it| it.trim_end_matches([' ', '=', ':']));
+        if let Some(section) =
+            head.strip_prefix('[').filter(|_| is_short).and_then(|it| it.strip_suffix(']'))
+        {
             nested(entry, &[], section.trim(), "", facts);
             blocks = vec![section.trim()];
         } else if let Some(block) = block.filter(|it| is_key(it)) {

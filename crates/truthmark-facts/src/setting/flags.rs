@@ -99,6 +99,12 @@ impl<'t> Setting<'t> {
         }
     }
 
+    /// `strcmp(arg, "-p")`. A text that merely starts with one dash need not be a flag.
+    pub(super) fn compared_flags(&mut self, call: &Call<'t>) {
+        self.spelled_flags(call);
+        self.names.retain(|it| it.name.starts_with("--") || !call.name.starts_with("starts"));
+    }
+
     /// Every flag that is spelled out among the arguments.
     pub(super) fn spelled_flags(&mut self, call: &Call<'t>) {
         let is_spec =

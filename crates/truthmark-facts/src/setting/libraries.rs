@@ -25,6 +25,8 @@ pub enum Purpose {
     Lookup,
     /// `default(80)`, `unwrap_or(80)`.
     Default,
+    /// `optional(number(), 80)`.
+    Optional,
     /// `coalesce(port, 80)`.
     Coalesce,
     /// `strcmp(arg, "--port")`.
@@ -73,20 +75,18 @@ pub fn purpose(name: &str) -> Option<Purpose> {
         | "appstorage"
         | "datamember"
         | "configproperty" => Purpose::Rename,
-        "get" | "fetch" | "pop" | "setdefault" | "getordefault" | "getorelse" | "getproperty"
-        | "getvalue" | "getvalueordefault" | "getattr" | "config" | "value" | "getoption"
-        | "getint" | "getinteger" | "getlong" | "getfloat" | "getdouble" | "getbool"
-        | "getboolean" | "getstring" | "getduration" | "optint" | "optstring" | "setting"
-        | "getinput" | "getone" | "declareparameter" | "key" | "configaccessor" | "scalarnode"
-        | "integernode" | "floatnode" | "booleannode" | "enumnode" | "stringnode" => {
-            Purpose::Lookup
-        }
-        "unwrapor" | "unwraporelse" | "orelse" | "orelseget" | "valueor" | "mapor"
-        | "getorinsert" | "withdefault" | "defaultto" | "setdefaultvalue" | "mustint"
-        | "mustbool" | "muststring" | "mustduration" | "as" | "asint" | "asbool" | "asboolean"
-        | "astext" | "ifempty" | "ifblank" | "convention" | "serdeinlinedefault" => {
-            Purpose::Default
-        }
+        "get" | "fetch" | "pop" | "getordefault" | "getorelse" | "getproperty" | "getvalue"
+        | "getattr" | "config" | "value" | "getoption" | "getint" | "getinteger" | "getlong"
+        | "getfloat" | "getdouble" | "getbool" | "getboolean" | "getstring" | "getduration"
+        | "optint" | "optstring" | "setting" | "getinput" | "getone" | "declareparameter"
+        | "key" | "configaccessor" | "scalarnode" | "integernode" | "floatnode" | "booleannode"
+        | "enumnode" | "stringnode" => Purpose::Lookup,
+        "unwrapor" | "setdefault" | "getvalueordefault" | "unwraporelse" | "orelse"
+        | "orelseget" | "valueor" | "mapor" | "getorinsert" | "withdefault" | "defaultto"
+        | "setdefaultvalue" | "mustint" | "mustbool" | "muststring" | "mustduration" | "as"
+        | "asint" | "asbool" | "asboolean" | "astext" | "ifempty" | "ifblank" | "convention"
+        | "serdeinlinedefault" => Purpose::Default,
+        "optional" | "nullish" => Purpose::Optional,
         _ if is_default_argument(name) => Purpose::Default,
         "or" | "coalesce" | "firstnonnull" | "requirenonnullelse" | "defaultifnull"
         | "defaultifblank" | "deref" | "fromptror" | "derefor" | "valueordefault" | "ordefault"
@@ -140,5 +140,13 @@ pub fn is_environment(name: &str) -> bool {
 /// Whether a function or an object with this name reads or holds settings.
 pub fn is_for_settings(name: &str) -> bool {
     ["config", "setting", "option", "viper"].iter().any(|part| mentions(name, part))
-        || among(name, "conf cfg opts kwargs props prefs SetDefault set_default setDefault")
+        || among(name, "conf cfg opts kwargs props prefs")
+}
+
+/// Whether a function changes a setting, rather than reading or declaring it.
+pub fn is_writer(name: &str) -> bool {
+    let mut verbs = "set unset put remove delete update write with insert".split(' ');
+    verbs.any(|verb| name.starts_with(verb) || name.ends_with(verb))
+        && !name.contains("default")
+        && !name.starts_with("setting")
 }

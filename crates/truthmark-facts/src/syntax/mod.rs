@@ -5,8 +5,8 @@
 
 mod call;
 mod class;
+mod copy;
 mod fingerprint;
-mod parse;
 mod parser;
 mod string;
 mod tables;

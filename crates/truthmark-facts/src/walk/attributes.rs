@@ -1,11 +1,12 @@
 //! What attributes, annotations and decorators say about the declaration they stand on.
 
 use super::bindings::Source;
+use super::derived::derived_names;
 use super::scopes::Place;
 use super::target::{Target, with_holders};
 use super::{Walker, is_function};
 use crate::evaluate::literal;
-use crate::names::{self, among};
+use crate::names::among;
 use crate::placeholder::Placeholder;
 use crate::setting::{Named, Setting};
 use crate::syntax::{Call, Class, Field, Node, Run};
@@ -48,7 +49,7 @@ impl<'t> Walker<'t> {
             }
             // A decorator such as `@click.option` is about a parameter, and not the function.
             if kind.is_some_and(is_function) && !attribute.node.is(Class::Attribute) {
-                setting.names.iter().for_each(|named| self.declare_named(named, attribute.node));
+                self.declare_all(setting.names.iter().cloned(), attribute.node);
                 if let Some(value) = setting.default {
                     self.bind_default(None, setting.all_names(), value);
                 }
@@ -65,15 +66,8 @@ impl<'t> Walker<'t> {
         if let Some(tag) = target.node.child_in(Field::Tag) {
             default = self.struct_tag(tag, target.name, &mut names);
         }
-        names.extend(match kind {
-            Some(Kind::Parameter) => self.flag_of_command(target),
-            Some(Kind::Key) => self.flag_of_key(target),
-            Some(Kind::Field | Kind::Variant) => {
-                self.name_from_container(target).or_else(|| delegated_flag(target))
-            }
-            _ => None,
-        });
-        names.iter().for_each(|named| self.declare_named(named, target.node));
+        names.extend(self.implied_name(target, kind));
+        self.declare_all(names.iter().cloned(), target.node);
         let (field, aliases): (_, Vec<_>) =
             (target.name.name(), names.into_iter().map(|it| it.name).collect());
         if let Some(source) = default {
@@ -84,46 +78,10 @@ impl<'t> Walker<'t> {
         }
         self.scopes.innermost_mut().aliases = aliases;
     }
-
-    /// Typer makes a flag of each parameter of `@app.command()` that has a default.
-    fn flag_of_command(&self, target: Target<'t>) -> Option<Named<'t>> {
-        let function = self.scopes.at(self.scopes.innermost().parent).node;
-        let is_command = |it: Call| it.callee == "command" && it.receiver_name() != "click";
-        let text = target.node.text();
-        let is_option = text.contains("typer.Option(")
-            || target.value.is_some() && attributes(function).any(is_command);
-        let is_spelled = || text.contains("Argument") || text.contains("--");
-        (is_option && !is_spelled()).then(|| Named::long_flag(target.name))
-    }
-
-    /// The name that a field or variant gets from `rename_all` or a derive on its type.
-    fn name_from_container(&self, target: Target<'t>) -> Option<Named<'t>> {
-        let scope = self.scopes.innermost();
-        let named = |style, kind, label| {
-            let is_renamed = attributes(target.node).any(|it| it.labelled(label).is_some());
-            (!is_renamed).then(|| Named::restyled(target.name, style, kind))
-        };
-        attributes(self.scopes.at(scope.parent).node).find_map(|attribute| match attribute.callee {
-            "serde" => {
-                named(attribute.labelled("rename_all")?.string()?, Kind::ConfigKey, "rename")
-            }
-            "strum" => {
-                named(attribute.labelled("serialize_all")?.string()?, Kind::Variant, "serialize")
-            }
-            "derive" if scope.kind == Some(Kind::Variant) => {
-                attribute.positional().find_map(|it| match it.last.text() {
-                    "Subcommand" | "Parser" => named("kebab-case", Kind::Command, "name"),
-                    "ValueEnum" => named("kebab-case", Kind::Variant, "name"),
-                    _ => None,
-                })
-            }
-            _ => None,
-        })
-    }
 }
 
 /// The attributes before a declaration, or among its modifiers.
-fn attributes(node: Node) -> impl Iterator<Item = Call> {
+pub fn attributes(node: Node) -> impl Iterator<Item = Call> {
     let before = node.preceding().take_while(|it| it.is(Class::Attribute));
     let inside = with_holders(node).flat_map(|holder| {
         let head = holder
@@ -164,62 +122,4 @@ fn default_of<'t>(attribute: &Call<'t>, setting: &mut Setting<'t>) -> Option<Sou
         Some(path) if attribute.callee == "serde" => Source::Function(path.rsplit("::").next()?),
         _ => Source::Code(default),
     })
-}
-
-/// The names that only make sense in an attribute: renames, and flags spelled from the field.
-fn derived_names<'t>(attribute: &Call<'t>, field: Node<'t>, kind: Option<Kind>) -> Vec<Named<'t>> {
-    const ALIASES: &str = "alias aliases visible_alias visible_aliases";
-    let given = |labels: &'static str, kind| {
-        let arguments = attribute.arguments.iter().filter(move |it| it.has_label(labels));
-        arguments.flat_map(|it| it.keys()).map(move |it| Named::new(it, kind))
-    };
-    let from_word = |word: Node| derived_from(word.text(), field);
-    match attribute.callee {
-        "serde" => given("rename alias", Kind::ConfigKey).collect(),
-        "envconfig" => given("from", Kind::Env).collect(),
-        "command" | "clap" if matches!(kind, Some(Kind::Variant | Kind::Type)) => {
-            given("name", Kind::Command).chain(given(ALIASES, Kind::Command)).collect()
-        }
-        "arg" | "clap" | "structopt" | "argh" | "bpaf" => {
-            let spelled = given("long short", Kind::Flag).chain(given(ALIASES, Kind::Flag));
-            attribute
-                .positional()
-                .filter_map(Run::node)
-                .flat_map(from_word)
-                .chain(spelled)
-                .collect()
-        }
-        // Swift's property wrappers, which unlike Java's take no flags in strings.
-        "Option" | "Flag"
-            if attribute.node.child(Class::Arguments).is_none()
-                && attribute.node.text().starts_with('@') =>
-        {
-            match attribute.labelled("name") {
-                Some(style) => style.tokens().flat_map(from_word).collect(),
-                None => vec![Named::long_flag(field)],
-            }
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// Kotlin's `val dryRun by option()`.
-fn delegated_flag(target: Target) -> Option<Named> {
-    let delegate = target.value.filter(|it| it.text().starts_with("by option("))?;
-    let is_named = delegate.tokens().any(|it| it.string().is_some_and(|it| it.starts_with('-')));
-    (!is_named).then(|| Named::long_flag(target.name))
-}
-
-/// The names that a word such as `long` asks to have spelled from the field's.
-fn derived_from<'t>(word: &str, field: Node<'t>) -> Vec<Named<'t>> {
-    let long = || Named::long_flag(field);
-    let initial = &field.name()[..field.name().ceil_char_boundary(1)];
-    let short = || Named { name: names::flag(initial), kind: Kind::Flag, node: field };
-    match word {
-        "long" | "option" | "switch" => vec![long()],
-        "short" => vec![short()],
-        "shortAndLong" => vec![long(), short()],
-        "env" => vec![Named::restyled(field, "UPPER_CASE", Kind::Env)],
-        _ => Vec::new(),
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use super::bindings::is_fallback_assignment;
+use super::absence::is_fallback_assignment;
 use super::scopes::{Level, Place};
 use super::target::{Target, parameter_list};
 use super::{Walker, is_function};

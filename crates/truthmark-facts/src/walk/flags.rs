@@ -1,7 +1,8 @@
 //! Flags that no call declares: in tables, comparisons and usage texts.
 
 use super::Walker;
-use super::bindings::{Source, entry_beside};
+use super::bindings::Source;
+use super::schemas::entry_beside;
 use super::target::Target;
 use crate::evaluate::literal;
 use crate::names::{self, among, is_key, mentions};

@@ -1,5 +1,7 @@
 //! One pass over a syntax tree that collects its facts.
 
+mod absence;
+mod affixes;
 mod aliases;
 mod attributes;
 mod bindings;
@@ -7,10 +9,12 @@ mod calls;
 mod choices;
 mod declarations;
 mod defaults;
+mod derived;
 mod flags;
 mod imports;
 mod macros;
 mod named;
+mod schemas;
 mod scopes;
 mod strings;
 mod tags;

@@ -1,4 +1,4 @@
-//! From text to a [`Tree`], or to the reason why there is none.
+//! Copies tree-sitter's parse into a [`Tree`], or gives the reason why there is none.
 
 use tree_sitter::TreeCursor;
 
