@@ -138,10 +138,12 @@ impl Snapshot {
                 return entry.map_or(Ok(()), |(kind, link)| to.write_entry(path, kind, &link));
             }
             let copied = match source.stat(path) {
-                Ok(Some((kind, ..=SMALL_FILE_BYTES)))
-                    if let Ok(mut copy) = target.create(path, kind) =>
+                Ok(Some((kind, length @ ..=SMALL_FILE_BYTES)))
+                    if let Ok(bytes) = source.read(path)
+                        && bytes.len() as u64 == length
+                        && let Ok(mut copy) = target.create(path, kind) =>
                 {
-                    source.read(path).and_then(|bytes| copy.write_all(bytes))
+                    copy.write_all(bytes)
                 }
                 _ => fs::copy(path.under(from.path()), path.under(to.path())).map(drop),
             };

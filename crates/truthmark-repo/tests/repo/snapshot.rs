@@ -27,7 +27,10 @@ fn nothing_that_blinds_git_hides_a_change() {
 
 #[test]
 fn a_copy_has_the_same_identity() {
-    let repo = TestRepo::with(&[("a/b", "b"), ("run", "r")]);
+    let repo = TestRepo::with(&[("a/b", "b"), ("run", "r"), ("é/empty", "")]);
+    for length in [4096, 16 << 10, (16 << 10) + 1] {
+        repo.write(&format!("a/{length}"), "x".repeat(length));
+    }
     #[cfg(unix)]
     repo.chmod("run", 0o755).symlink("link", "../nowhere");
     let (snapshot, copy) = (take(&repo), Scratch::new().unwrap());
