@@ -58,9 +58,16 @@ pub fn purpose(name: &str) -> Option<Purpose> {
         | "optionenv"
         | "getenvvar"
         | "bindenv" => Purpose::Env,
-        "command" | "subcommand" | "addparser" | "addsubcommand" | "addcommand" | "verb" => {
-            Purpose::Command
-        }
+        "command"
+        | "subcommand"
+        | "addparser"
+        | "addsubcommand"
+        | "addcommand"
+        | "verb"
+        | "ascommand"
+        | "cliktcommand"
+        | "commandconfiguration"
+        | "newflagset" => Purpose::Command,
         "jsonproperty"
         | "jsonpropertyname"
         | "jsonalias"

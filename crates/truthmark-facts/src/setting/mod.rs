@@ -5,6 +5,8 @@ mod keys;
 pub mod libraries;
 mod named;
 
+use std::iter::successors;
+
 pub use named::Named;
 
 use self::libraries::{Purpose, is_default_argument, is_environment, is_writer, purpose};
@@ -142,7 +144,14 @@ impl<'t> Setting<'t> {
     fn command(&mut self, call: &Call<'t>) {
         // `exec.Command("git", ..)` runs another program.
         let usage = call.string_at(0).filter(|_| call.receiver_name() != "exec");
-        self.names.extend(usage.and_then(Named::command));
+        let labelled = call.arguments.iter().find(|it| it.has_label("name commandName"));
+        // clap: `subcommand(Command::new("serve").about(..))`.
+        let built = || {
+            let chain = successors(Call::of(call.positional().next()?.node()?), Call::inner);
+            chain.last().filter(|it| call.name == "subcommand" && it.name == "new")?.string_at(0)
+        };
+        let name = usage.or_else(|| labelled?.value.node()).or_else(built);
+        self.names.extend(name.and_then(Named::command));
         self.starts = true;
     }
 

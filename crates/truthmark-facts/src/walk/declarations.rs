@@ -99,7 +99,9 @@ impl<'t> Walker<'t> {
     pub(super) fn record(&mut self, node: Node<'t>) {
         let name = node.parts().next().and_then(Node::last_name).map_or("Self", Node::name);
         if name != "Self" {
-            self.typed_record(node, name);
+            if name.ends_with("Flag") {
+                self.flag_record(node);
+            }
             self.scopes.enter(self.scopes.top(), node, name, None);
         }
     }

@@ -5,7 +5,7 @@ use super::attributes::attributes;
 use super::target::Target;
 use crate::Kind;
 use crate::names;
-use crate::setting::Named;
+use crate::setting::{Named, Setting};
 use crate::syntax::{Call, Class, Node, Run};
 
 impl<'t> Walker<'t> {
@@ -13,6 +13,7 @@ impl<'t> Walker<'t> {
     pub(super) fn implied_name(&self, target: Target<'t>, kind: Option<Kind>) -> Option<Named<'t>> {
         match kind {
             Some(Kind::Parameter) => self.flag_of_command(target),
+            Some(Kind::Function) => command_of_function(target),
             Some(Kind::Key) => self.flag_of_key(target),
             Some(Kind::Field | Kind::Variant) => {
                 self.name_from_container(target).or_else(|| delegated_flag(target))
@@ -73,7 +74,7 @@ pub fn derived_names<'t>(
     match attribute.callee {
         "serde" => given("rename alias", Kind::ConfigKey).collect(),
         "envconfig" => given("from", Kind::Env).collect(),
-        "command" | "clap" if matches!(kind, Some(Kind::Variant | Kind::Type)) => {
+        "command" | "clap" | "argh" if matches!(kind, Some(Kind::Variant | Kind::Type)) => {
             given("name", Kind::Command).chain(given(ALIASES, Kind::Command)).collect()
         }
         "arg" | "clap" | "structopt" | "argh" | "bpaf" => {
@@ -97,6 +98,15 @@ pub fn derived_names<'t>(
         }
         _ => Vec::new(),
     }
+}
+
+/// Click and Typer make a subcommand of a function under `@app.command()`.
+fn command_of_function(target: Target) -> Option<Named> {
+    let decorator = attributes(target.node).find(|it| it.callee == "command")?;
+    // `@click.command()` is the program itself.
+    let is_derived = !matches!(decorator.receiver_name(), "" | "click")
+        && Setting::of(&decorator).names.is_empty();
+    is_derived.then(|| Named::restyled(target.name, "kebab-case", Kind::Command))
 }
 
 /// Kotlin's `val dryRun by option()`.

@@ -63,20 +63,12 @@ impl<'t> Walker<'t> {
         }
     }
 
-    /// `cli.IntFlag{Name: "port", Value: 80}` and `cobra.Command{Use: "serve"}`.
-    pub(super) fn typed_record(&mut self, record: Node<'t>, type_name: &str) {
-        if !type_name.ends_with("Flag") && type_name != "Command" {
-            return;
-        }
+    /// `cli.IntFlag{Name: "port", Value: 80}`.
+    pub(super) fn flag_record(&mut self, record: Node<'t>) {
         let fields = Argument::list(record.parts().last().and_then(|it| it.children().next()));
-        let field = |labels| fields.iter().find(|it| it.has_label(labels));
-        if type_name == "Command" {
-            let command = field("Use Name").and_then(|it| Named::command(it.value.node()?));
-            return self.declare_all(command, record);
-        }
         let mut setting = Setting::default();
         fields.iter().for_each(|field| setting.labelled(*field, true));
-        if let Some(value) = field("Value Default") {
+        if let Some(value) = fields.iter().find(|it| it.has_label("Value Default")) {
             self.bind_default(None, setting.all_names(), value.value);
         }
         self.declare_all(setting.names, record);
@@ -194,7 +186,7 @@ fn has_constructor_as_type(entry: Node) -> bool {
 }
 
 /// Whether the string is a side of `==` or a label of a `case`.
-fn is_compared(string: Node) -> bool {
+pub fn is_compared(string: Node) -> bool {
     let outer = string.ancestors().find(|it| !matches!(it.class(), Class::Wrapper | Class::Group));
     outer.is_some_and(|outer| match outer.class() {
         Class::Case => true,

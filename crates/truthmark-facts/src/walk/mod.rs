@@ -7,6 +7,7 @@ mod attributes;
 mod bindings;
 mod calls;
 mod choices;
+mod commands;
 mod declarations;
 mod defaults;
 mod derived;

@@ -29,6 +29,7 @@ impl<'t> Walker<'t> {
                 self.signature_flags(node, piece);
             }
         }
+        self.command_in_string(node);
         if !has_space && role == Role::Name {
             self.affixes(node);
             self.name_in_string(node);

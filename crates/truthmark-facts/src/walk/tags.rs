@@ -39,6 +39,9 @@ impl<'t> Walker<'t> {
                 ("help", _) if is_flag && !["name:", "--"].iter().any(|it| text.contains(it)) => {
                     add(Named::long_flag(field).name, Kind::Flag);
                 }
+                ("cmd", None) if !text.contains("name:") => {
+                    add(restyled(field.name(), "kebab-case"), Kind::Command)
+                }
                 ("split_words", _) => add(restyled(field.name(), "UPPER_CASE"), Kind::Env),
                 (
                     "json" | "yaml" | "toml" | "xml" | "hcl" | "ini" | "mapstructure" | "koanf"

@@ -80,3 +80,27 @@ fn a_key_is_declared_where_it_gets_its_default() {
         ],
     );
 }
+
+#[test]
+fn subcommands_are_found_however_they_are_declared() {
+    assert_declared(
+        Kind::Command,
+        &[
+            ("a.py", "@cli.command()\ndef dry_run(): pass", "dry-run"),
+            ("a.py", "@cli.command(name='serve')\ndef run(): pass", "serve"),
+            ("a.py", "if args.command == 'serve': run()", "serve"),
+            ("a.js", "yargs.command({ command: 'serve [dir]', handler: run })", "serve"),
+            ("a.js", "switch (command) { case 'serve': run() }", "serve"),
+            ("a.go", "package a\nvar all = []*cli.Command{{Name: \"serve\"}}\n", "serve"),
+            ("a.go", "package a\ntype A struct {\n DryRun B `cmd:\"\"`\n}\n", "dry-run"),
+            ("a.rs", "fn f() { app.subcommand(Command::new(\"serve\").about(\"It\")); }", "serve"),
+            ("A.java", "@Command(name = \"serve\") class A {}", "serve"),
+            ("a.rb", "desc 'serve DIR', 'Serve a folder'", "serve"),
+            ("a.php", "<?php function configure() { $this->setName('serve'); }", "serve"),
+            ("a.sh", "case \"$1\" in serve) run ;; *) usage ;; esac", "serve"),
+            ("a.py", "@click.command()\ndef main(): pass", ""),
+            ("a.js", "switch (platform) { case 'linux': run() }", ""),
+            ("a.rs", "fn f() { Command::new(\"git\").spawn(); }", ""),
+        ],
+    );
+}
