@@ -178,6 +178,12 @@ impl<'t> Evaluation<'_, 't> {
             return Some(duration);
         }
         let argument = arguments.pop().filter(|_| arguments.is_empty())?;
+        // `env.int("PORT")` reads a key.
+        if matches!(argument, Value::Text(_))
+            && among(&function, "int integer float number bool boolean")
+        {
+            return None;
+        }
         // `SECONDS.toMillis(30)`, `from_secs(30)`.
         let unit = spelled_unit(qualifier.filter(|_| function.starts_with("to")).unwrap_or(name));
         scaled(&argument, unit, name).or_else(|| is_conversion(&function).then_some(argument))
@@ -202,8 +208,13 @@ impl<'t> Evaluation<'_, 't> {
         let mut items = Vec::new();
         while input.take_if(|next| next.is_token(&[")", "]", "}"])).is_none() {
             // `Integer(80, help="..")`.
-            if !items.is_empty() && input.label().is_some() {
-                return input.skip_arguments().map(|_| items);
+            if !items.is_empty()
+                && let Some(label) = input.label()
+            {
+                return input
+                    .skip_arguments()
+                    .filter(|_| !mentions(label, "default"))
+                    .map(|_| items);
             }
             items.push(self.expression(input, 0)?);
             input.eat(",");

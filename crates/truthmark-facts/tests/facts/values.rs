@@ -102,6 +102,8 @@ fn what_is_not_constant_has_no_value() {
             ("a.js", "const X = on ? size : 0", ""),
             ("a.js", "const size = 1; function f(size) { return { X: size } }", ""),
             ("a.py", "X = min(3)", ""),
+            ("a.py", "X = env.int('PORT')", ""),
+            ("a.py", "X = env.str('HOST', default=host)", ""),
             ("a.py", "X = 1 / 0", ""),
             ("a.rs", "fn size() -> u8 { 1 } fn f(it: T) { let X = it.size(); }", ""),
             ("a.rs", "const X: [u8; 4] = [0; 4];", ""),
