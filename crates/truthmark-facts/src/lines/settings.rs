@@ -34,8 +34,8 @@ pub fn keys(entries: &[Entry], facts: &mut Facts) -> Option<()> {
             blocks.pop();
         } else if let Some((key, value)) = pair(head, &['=', ':']) {
             nested(entry, &blocks, key, value, facts);
-        } else {
-            // An indented word is an item of the value above.
+        } else if !head.starts_with(['!', '/']) {
+            // Some formats start comments so, and an indented word is an item of the value above.
             unread += usize::from(head.contains(' ') || head == entry.lines[0].code);
         }
     }

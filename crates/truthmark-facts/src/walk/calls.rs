@@ -139,7 +139,10 @@ impl<'t> Walker<'t> {
         let keys = (0..count).map_while(|index| call.key_at(index));
         for key in keys.filter(|key| kind != Kind::Constant || is_upper(key.name())) {
             self.declare_named(&Named::new(key, kind), key);
-            if let Some(value) = call.positional().nth(1).filter(|_| kind == Kind::Constant) {
+            if let Some(block) = call.block().filter(|_| kind == Kind::Field) {
+                self.bind_default(None, vec![key.name().to_owned()], block);
+            } else if let Some(value) = call.positional().nth(1).filter(|_| kind == Kind::Constant)
+            {
                 self.definitions.constants.define(key.name(), value);
                 self.bind(key.name(), self.scopes.place_of_call(), Source::Code(value), false);
             }

@@ -216,6 +216,8 @@ fn defaults_are_found_however_they_are_spelled() {
             ("a.js", "if (result.port !== false) listen()", ""),
             ("a.py", "p.add_argument('--port', action='store_true')", "false?"),
             ("a.rs", "impl Default for port { fn default() -> Self { Self::B } }", "B?"),
+            ("a.rb", "mattr_accessor(:port) { 80 }", "80?"),
+            ("a.properties", "! Where to listen\nport=${PORT:80}\n", "80?"),
             ("a.sh", "p=80\ncase $1 in --port) p=$2;; esac", "80"),
             ("a.go", "package a\nfunc NewServer() Server { return Server{port: 80} }\n", "80?"),
             ("a.rs", "struct A { #[bpaf(long, fallback(80))] port: u16 }", "80?"),
