@@ -9,10 +9,10 @@
 //! ```
 //!
 //! A table in `languages` sorts a grammar's node kinds into a few classes. `syntax` copies the
-//! parse into a flat tree of those classes, `walk` collects facts from it in one pass,
-//! `setting` knows how libraries declare settings, and `evaluate` works out constants.
-//! Only the tables know a node kind by name, so a new language is
-//! one file there, a cargo feature and a fixture. `lines` reads the formats that need no grammar.
+//! parse into a flat tree of those classes, `walk` collects facts from it in one pass, `setting`
+//! knows how libraries declare settings, and `evaluate` works out constants. Only the tables know a
+//! node kind by name, so a new language is one file there, a cargo feature and a fixture. `lines`
+//! reads the formats that need no grammar.
 
 // Some classes of node occur in one grammar only.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
