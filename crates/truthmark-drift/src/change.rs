@@ -1,16 +1,17 @@
 //! The drift of one change.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use truthmark_facts::Kind;
+use truthmark_facts::{Kind, Value};
 use truthmark_repo::{Changes, RepoPath, Result, Source};
 
-use crate::code::{Delta, Identity, Origin, Pair, Shift, Shifts, Sightings};
+use crate::code::{Borrowed, Delta, Identity, Origin, Pair, Shift, Shifts, Sightings};
 use crate::doc::{self, Page};
 use crate::name::{self, Key};
-use crate::rules::{Scene, edited, ignore};
+use crate::rules::{Scene, edited, ignore, tested};
 use crate::{Drift, Report, join, skipped};
 
 impl Drift<'_> {
@@ -21,12 +22,20 @@ impl Drift<'_> {
             rayon::join(|| Delta::read(self.tree, &files), || doc::read(self));
         let doc_count = docs.len();
         let docs: Vec<_> = docs.into_par_iter().map(|doc| Unparsed::new(doc, &delta)).collect();
-        let vocabulary = docs.iter().flat_map(|doc| &doc.words).filter(|word| !word.is_prose);
-        let vocabulary: FxHashSet<_> = vocabulary.map(|word| word.key).collect();
+        let vocabulary = docs.iter().flat_map(|doc| &doc.words);
+        let vocabulary: FxHashSet<_> = vocabulary.map(|(key, _)| *key).collect();
         let shifts =
             delta.shifts(|pair| doc_count > 0 && self.may_matter(pair, &docs, &vocabulary));
+        let borrowed = Borrowed::all(self.tree, &shifts, |value| may_be_stated(value, &docs));
+        let mut shifts = shifts;
+        for (key, shift) in borrowed.iter().flat_map(Borrowed::shifts) {
+            shifts.entry(key).or_default().push(shift);
+        }
+        let is_bare =
+            |(key, shifts): (&Key, &Vec<_>)| shifts.iter().any(is_typed_bare).then_some(*key);
+        let bare: FxHashSet<_> = shifts.iter().filter_map(is_bare).collect();
         let (pages, hits): (Vec<_>, Vec<_>) =
-            docs.into_par_iter().filter_map(|doc| doc.parse(&shifts)).unzip();
+            docs.into_par_iter().filter_map(|doc| doc.parse(&shifts, &bare)).unzip();
         let mentions: Vec<_> = (pages.par_iter().zip(hits))
             .flat_map_iter(|(page, hits)| hits.into_iter().filter_map(|hit| join::claim(page, hit)))
             .collect();
@@ -37,6 +46,7 @@ impl Drift<'_> {
         let scene = Scene::new(self, &delta.pairs, &sightings, &identity);
         let mut findings = join::findings(&scene, &shifts, &mentions);
         edited::weigh(self.tree.repo(), changes, &mut findings);
+        tested::weigh(self.tree.repo(), changes, &mut findings);
         let unused = join::silence(&pages, &mut findings);
         let mut diagnostics = join::condense(findings);
         diagnostics.extend(self.needless(&unused));
@@ -65,8 +75,34 @@ impl Drift<'_> {
             Shift::Edit(_) | Shift::EditedFile(_) => false,
             shift => is_typed_bare(shift) || vocabulary.contains(key),
         };
-        is_cited() || !excerpt.has_syntax() || excerpt.shifts().iter().any(is_mentioned)
+        // Cut from its surroundings, a declaration may not show all the names that it gives.
+        let has_lost_a_word = || {
+            let kept: FxHashSet<_> = name::tokens(excerpt.after.text()).collect();
+            let declared = excerpt.before.facts().words.iter().map(|(word, _)| word);
+            let mut lost =
+                declared.filter(|word| !kept.contains(word) && vocabulary.contains(&Key::of(word)));
+            lost.any(|word| {
+                excerpt.before.uses(word) > 0
+                    && name::occurrences(pair.after.text(), word).next().is_none()
+            })
+        };
+        is_cited()
+            || !excerpt.has_syntax()
+            || excerpt.shifts().iter().any(is_mentioned)
+            || has_lost_a_word()
     }
+}
+
+/// A number may be given in any unit, so only a text can be ruled out.
+fn may_be_stated(value: &Value, docs: &[Unparsed]) -> bool {
+    let written = match value {
+        Value::Text(text) => text.as_str(),
+        _ => "",
+    };
+    let has = |doc: &Unparsed, text: &str| {
+        memchr::memmem::find(doc.source.text().as_bytes(), text.as_bytes()).is_some()
+    };
+    docs.iter().any(|doc| has(doc, "efault") && has(doc, written))
 }
 
 /// Whether a doc would write this amid other words, as in `make build first`.
@@ -81,30 +117,25 @@ fn is_typed_bare(shift: &Shift) -> bool {
 struct Unparsed {
     path: RepoPath,
     source: Source,
-    words: Vec<Word>,
-}
-
-struct Word {
-    key: Key,
-    range: Range<usize>,
-    is_prose: bool,
+    /// Less those of running prose, which are most and seldom matter.
+    words: Vec<(Key, Range<usize>)>,
 }
 
 impl Unparsed {
     fn new((path, source): (RepoPath, Source), delta: &Delta) -> Self {
         let text = if delta.is_empty() { "" } else { source.text() };
-        let word =
-            |(key, range)| Word { key, is_prose: doc::is_running_prose(text, &range), range };
-        Self { words: doc::candidates(text).map(word).collect(), path, source }
+        let words = doc::candidates(text).filter(|(_, word)| !doc::is_running_prose(text, word));
+        Self { words: words.collect(), path, source }
     }
 
-    fn parse(self, shifts: &Shifts) -> Option<(Page, Vec<Range<usize>>)> {
-        let is_hit = |word: &Word| {
-            shifts
-                .get(&word.key)
-                .is_some_and(|shifts| !word.is_prose || shifts.iter().any(is_typed_bare))
-        };
-        let hits: Vec<_> = self.words.into_iter().filter(is_hit).map(|word| word.range).collect();
+    /// The `bare` names are sought in running prose too.
+    fn parse(self, shifts: &Shifts, bare: &FxHashSet<Key>) -> Option<(Page, Vec<Range<usize>>)> {
+        let anywhere = if bare.is_empty() { "" } else { self.source.text() };
+        let words = self.words.into_iter().filter(|(key, _)| shifts.contains_key(key));
+        let words = words.chain(doc::candidates(anywhere).filter(|(key, _)| bare.contains(key)));
+        let mut hits: Vec<_> = words.map(|(_, word)| word).collect();
+        hits.sort_by_key(|word| (word.start, Reverse(word.end)));
+        hits.dedup();
         let matters = !hits.is_empty() || self.source.text().contains(ignore::MARK);
         Some((matters.then(|| Page::parse(self.path, self.source))??, hits))
     }

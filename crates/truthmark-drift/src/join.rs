@@ -6,6 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use truthmark_facts::Value;
 use truthmark_repo::{Diagnostic, Severity};
 
 use crate::code::{Shift, Shifts};
@@ -50,7 +51,11 @@ fn to_search<'a>(mention: &Mention<'a>, shift: &Shift<'a>) -> Vec<&'a str> {
             vec![name::last_token(loss.name), mention.text()]
         }
         Shift::Unbound(unbound) if value::stated(mention, unbound.binding).is_some() => {
-            vec![mention.text(), name::last_token(&unbound.binding.key)]
+            let mut words = vec![mention.text(), name::last_token(&unbound.binding.key)];
+            if let Value::Text(text) = &unbound.binding.value {
+                words.push(name::last_token(text));
+            }
+            words
         }
         Shift::RareValue(_) => vec![mention.text()],
         _ => Vec::new(),

@@ -41,6 +41,13 @@ pub fn last_token(name: &str) -> &str {
     tokens(name).next_back().unwrap_or(name)
 }
 
+/// Where `word` stands in `text`, other than inside a longer word.
+pub fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
+    memchr::memmem::find_iter(text.as_bytes(), word).filter(move |&at| {
+        !text[..at].ends_with(in_word) && !text[at + word.len()..].starts_with(in_word)
+    })
+}
+
 /// Where `part`, which must be a slice of `whole`, starts in it.
 pub fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
@@ -158,7 +165,12 @@ impl Prose {
     }
 
     fn any(phrases: &str, test: impl Fn(&str) -> bool) -> bool {
-        phrases.split(',').any(|phrase| test(&format!(" {} ", phrase.trim())))
+        let mut padded = String::with_capacity(64);
+        phrases.split(',').any(|phrase| {
+            padded.clear();
+            padded.extend([" ", phrase.trim_ascii(), " "]);
+            test(&padded)
+        })
     }
 
     /// `phrases` are parted by commas, here and below.

@@ -7,7 +7,7 @@ use super::present::Present;
 use crate::code::{Version, owners};
 use crate::doc::statement::Voice;
 use crate::doc::{Form, Mention};
-use crate::name::{self, Key, among};
+use crate::name::{self, Key, among, occurrences};
 use crate::rules::value;
 
 /// A name that is declared in more files does not point at any one of them.
@@ -112,12 +112,6 @@ impl Doubt<'_> {
             _ => true,
         }
     }
-}
-
-fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
-    memchr::memmem::find_iter(text.as_bytes(), word).filter(move |&at| {
-        !text[..at].ends_with(name::in_word) && !text[at + word.len()..].starts_with(name::in_word)
-    })
 }
 
 /// Whether a declaration gives users this spelling.

@@ -103,7 +103,7 @@ impl<'a> Holders<'a> {
 
 fn can_declare(path: &str) -> bool {
     match Standing::of(path) {
-        Standing::Code | Standing::Data => true,
+        Standing::Code | Standing::Data | Standing::Deployment => true,
         Standing::Witness => !runners(path).is_empty(),
         Standing::Generated | Standing::Outside => false,
     }

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use truthmark_repo::history::Step;
-use truthmark_repo::{Change, Result, Rule, Severity, Side};
+use truthmark_repo::{Change, RepoPath, Result, Rule, Side};
 
 use super::doubt::Claim;
 use super::past::Past;
 use super::trace::Break;
 use super::{Observer, stage};
-use crate::code::{Delta, Identity, Search, Shift, Shifts, Sightings};
+use crate::code::{Delta, Identity, Search, Shift, Shifts, Sightings, Version};
 use crate::doc::{Form, Mention};
-use crate::rules::{Finding, Scene, gone, value};
+use crate::rules::{Finding, Scene, gone, tested, value};
 use crate::{Drift, join, name};
 
 /// Readers report a false line in time, so the lines that outlast this many commits are mostly
@@ -53,7 +53,37 @@ pub fn findings<'p>(
     let judged = stage(progress, "Judging", &cases, |case| {
         case.judge(&Scene::new(drift, &case.delta.pairs, &sightings, &identity), past)
     });
-    Ok(judged.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    let mut dated = Vec::new();
+    for (case, findings) in cases.iter().zip(judged) {
+        dated.extend(findings?.into_iter().map(|finding| (finding, case.breaks[0].drop.step)));
+    }
+    weigh_tests(drift, past, &mut dated);
+    Ok(dated.into_iter().map(|(finding, _)| finding).collect())
+}
+
+/// Doubts each finding whose name is still used by a test that was edited after the break.
+fn weigh_tests(drift: &Drift, past: &Past, dated: &mut [(Finding, Step)]) {
+    let usages = dated.iter().filter_map(|(finding, _)| tested::usage(finding));
+    let search = Search::new(
+        usages.map(|usage| name::last_token(usage).trim_start_matches('-').to_owned()).collect(),
+    );
+    let is_wanted = |path: &RepoPath| !search.is_empty() && tested::is_test(path);
+    let hits = drift.tree.scan(is_wanted, |bytes| (!search.held(bytes).is_empty()).then_some(()));
+    let tests: Vec<_> = (hits.into_iter())
+        .filter_map(|(index, ())| {
+            let entry = &drift.tree.entries()[index];
+            let edited = past.history.revisions(&entry.path).last()?.step;
+            Some((Version::read(past.repo, entry).ok()?, edited))
+        })
+        .collect();
+    for (finding, broken) in dated {
+        let mut later = tests.iter().filter(|(_, edited)| edited > broken);
+        if tested::usage(finding)
+            .is_some_and(|usage| later.any(|(test, _)| tested::count(test, usage) > 0))
+        {
+            finding.doubt(tested::NOTE);
+        }
+    }
 }
 
 fn is_value(broken: &Break) -> bool {
@@ -92,7 +122,8 @@ impl<'a, 'p> Case<'a, 'p> {
         let mut findings = join::findings(scene, &self.shifts, &self.mentions);
         // A suspicion about a name that readers have left standing ever since is seldom right.
         findings.retain(|f| f.diagnostic.is_error() || f.diagnostic.rule.code == value::VALUE.code);
-        for Finding { page, at, diagnostic, .. } in &mut findings {
+        for finding in &mut findings {
+            let Finding { page, at, diagnostic, .. } = finding;
             let subject = diagnostic.subject.as_deref();
             // A finding about a path has the whole path for its subject, so its line tells.
             let its = self.breaks.iter().filter(|Break { doubt, .. }| {
@@ -106,9 +137,7 @@ impl<'a, 'p> Case<'a, 'p> {
             });
             past.blame(broken.unwrap_or(&self.breaks[0]), diagnostic)?;
             if let Some(excuse) = broken.and_then(|broken| excuse(broken, diagnostic.rule, past)) {
-                diagnostic.severity = Severity::Review;
-                diagnostic.fix = None;
-                diagnostic.notes.push(excuse.to_owned());
+                finding.doubt(excuse);
             }
         }
         Ok(findings)

@@ -49,8 +49,10 @@ impl Present {
     fn of_file(file: &Version, wanted: &FxHashSet<Key>) -> Self {
         let (facts, mut part) = (file.facts(), Self::default());
         let alive = facts.words.iter().filter(|(_, word)| word.role <= Role::Name);
-        let is_wanted =
-            |text: &&str| file.standing != Standing::Witness && wanted.contains(&Key::of(text));
+        let is_wanted = |text: &&str| {
+            !matches!(file.standing, Standing::Witness | Standing::Deployment)
+                && wanted.contains(&Key::of(text))
+        };
         part.words.extend(alive.map(|(text, _)| text).filter(is_wanted).map(str::to_owned));
         for declaration in &facts.declarations {
             let key = Key::of_end(&declaration.name);

@@ -128,18 +128,14 @@ impl Pair {
         let mut shifts = Vec::new();
         for loss in loss::all(self) {
             let keys =
-                loss.prefixed_names().map(|name| Key::of(&name)).chain([Key::of_end(loss.name)]);
+                loss.other_names().map(|name| Key::of(&name)).chain([Key::of_end(loss.name)]);
             shifts.extend(keys.map(|key| (key, Shift::Loss(loss))));
         }
         if !self.has_syntax() {
             return shifts;
         }
         for unbound in revalue::all(self) {
-            let keys = revalue::names_of(unbound.binding).into_iter().map(|n| Key::of_end(&n));
-            let mut keys: Vec<_> = keys.collect();
-            keys.sort_unstable();
-            keys.dedup();
-            shifts.extend(keys.into_iter().map(|key| (key, Shift::Unbound(unbound))));
+            shifts.extend(unbound.keys().into_iter().map(|key| (key, Shift::Unbound(unbound))));
             let rare = unbound.rare_text().map(|text| Key::of_end(&text));
             shifts.extend(rare.map(|key| (key, Shift::RareValue(unbound))));
         }

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
+use truthmark_docs::markdown::Document;
 use truthmark_facts::Value;
 use truthmark_repo::{Source, Tree};
 
@@ -19,11 +20,12 @@ pub struct Identity<'t> {
     tree: &'t Tree,
     names: OnceLock<FxHashSet<Key>>,
     places: OnceLock<FxHashSet<Key>>,
+    title: OnceLock<Option<Key>>,
 }
 
 impl<'t> Identity<'t> {
     pub fn of(tree: &'t Tree) -> Self {
-        Self { tree, names: OnceLock::new(), places: OnceLock::new() }
+        Self { tree, names: OnceLock::new(), places: OnceLock::new(), title: OnceLock::new() }
     }
 
     /// Of its packages and programs.
@@ -37,6 +39,17 @@ impl<'t> Identity<'t> {
             let sources =
                 manifests.iter().take(MAX_MANIFESTS).flat_map(|m| self.tree.source(&m.path));
             sources.flat_map(|manifest| names_in(&manifest)).collect()
+        })
+    }
+
+    /// The README's, for the many ecosystems whose manifests are programs.
+    fn title(&self) -> Option<Key> {
+        *self.title.get_or_init(|| {
+            let mut entries = self.tree.entries().iter();
+            let readme = entries.find(|entry| entry.path.eq_ignore_ascii_case("README.md"))?;
+            let doc = Document::parse(readme.path.clone(), self.tree.source(&readme.path).ok()?);
+            let name = doc.title()?.split([':', '(', '–', '—']).next()?.split(" - ").next()?;
+            name::tokens(name).next().filter(|word| *word == name.trim()).map(Key::of)
         })
     }
 
@@ -58,7 +71,7 @@ impl<'t> Identity<'t> {
     }
 
     pub fn is_called(&self, word: &str) -> bool {
-        self.names().contains(&Key::of(word))
+        self.names().contains(&Key::of(word)) || self.title() == Some(Key::of(word))
     }
 
     /// Whether a word names the project, or a folder or source file in it.
@@ -68,12 +81,16 @@ impl<'t> Identity<'t> {
 
     /// Whether an import, as code spells it, leads into the project.
     pub fn is_source(&self, import: &str) -> bool {
+        self.is_named_by(import) || name::tokens(import).take(3).all(|part| self.has(part))
+    }
+
+    /// Whether an import is relative, or gives the project's name.
+    pub fn is_named_by(&self, import: &str) -> bool {
         let first = name::tokens(import).next().unwrap_or_default();
         import.starts_with(['.', '~', '/'])
             || import.starts_with("@/")
             || among(first, "crate self super")
             || name::tokens(import).any(|part| self.is_called(part))
-            || name::tokens(import).take(3).all(|part| self.has(part))
     }
 }
 

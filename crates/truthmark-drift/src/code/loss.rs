@@ -21,6 +21,8 @@ pub struct Loss<'d> {
 pub enum Origin {
     Imported,
     Used,
+    /// Imported from a file of ours, which may leave the naming of its export to its users.
+    Relayed,
     /// A name that no one outside its function sees.
     Local,
     /// Read from the caller's options, or given in a string, which is how many names come to be.
@@ -30,7 +32,7 @@ pub enum Origin {
 
 const OPTION_HOLDERS: &str = "opts options config cfg settings params props this self env";
 
-const PARSING_MARKS: [&str; 6] = ["argv", "ARGV", "==", "=>", "case ", "when "];
+const PARSING_MARKS: [&str; 6] = ["argv", "ARGV", "== ", "=>", "case ", "when "];
 
 const DEFINING_WORDS: &str = "def defp defn defmacro defmodule fn fun func function proc sub let \
     val var const class module type struct enum message rpc variable table";
@@ -78,9 +80,9 @@ impl<'d> Loss<'d> {
         let (left, right) = self.line_sides();
         let previous = left.trim_end_matches(|c| !in_word(c)).rsplit(|c| !in_word(c)).next();
         let previous = previous.unwrap_or_default();
-        let is_imported = || {
+        let import = || {
             let mut imports = before.facts().imports.iter();
-            imports.any(|import| {
+            imports.find(|import| {
                 import.name == self.name || import.source.trim_start_matches("node:") == self.name
             })
         };
@@ -97,7 +99,7 @@ impl<'d> Loss<'d> {
         };
         let is_option = || {
             let mut holders = OPTION_HOLDERS.split(' ');
-            (left.ends_with('.') && among(previous, OPTION_HOLDERS))
+            ((left.ends_with('.') || left.ends_with("[:")) && among(previous, OPTION_HOLDERS))
                 || holders.any(|holder| right.contains(&format!("{holder}.{}", self.name)))
         };
         match self.declaration {
@@ -108,7 +110,15 @@ impl<'d> Loss<'d> {
             {
                 Origin::Used
             }
-            _ if self.declaration.is_none_or(|d| d.local) && is_imported() => Origin::Imported,
+            _ if self.declaration.is_none_or(|d| d.local)
+                && let Some(import) = import() =>
+            {
+                if import.source.starts_with('.') {
+                    Origin::Relayed
+                } else {
+                    Origin::Imported
+                }
+            }
             Some(d) if d.kind == Kind::Key && is_only_passed() => Origin::Used,
             Some(d) if !d.local => Origin::Declared,
             Some(d) => match d.kind {
@@ -150,16 +160,20 @@ impl<'d> Loss<'d> {
         (side(start..self.span.start), side(self.span.end..end))
     }
 
-    /// The variables that a library reads a field from: `APP_MAX_WAIT` for `max_wait`.
-    pub fn prefixed_names(&self) -> impl Iterator<Item = String> {
+    /// What users write instead: `APP_MAX_WAIT` for a field `max_wait`, and `Key` for `KeyAttribute`.
+    pub fn other_names(&self) -> impl Iterator<Item = String> {
         let affixes = self.pair.before.facts().affixes.iter();
         let prefixes = affixes.filter(|affix| {
             self.kind() == Some(Kind::Field)
                 && affix.side == Side::Prefix
                 && !affix.text.contains(char::is_lowercase)
         });
-        prefixes
-            .map(|prefix| prefix.text.clone() + &name::parts(self.name).join("_").to_uppercase())
+        let is_csharp_type =
+            self.kind() == Some(Kind::Type) && self.pair.before.path.ends_with(".cs");
+        let attribute = self.name.strip_suffix("Attribute").filter(|_| is_csharp_type);
+        let variables = prefixes
+            .map(|prefix| prefix.text.clone() + &name::parts(self.name).join("_").to_uppercase());
+        variables.chain(attribute.map(str::to_owned))
     }
 
     /// Whether `spelling` is typed on a command line.

@@ -1,5 +1,6 @@
 //! The code: what a change did to it, and what is left afterwards.
 
+mod borrowed;
 mod delta;
 mod excerpt;
 mod identity;
@@ -12,6 +13,7 @@ mod survey;
 
 use std::sync::OnceLock;
 
+pub use borrowed::Borrowed;
 pub use delta::{Delta, Edit, Pair, Shift, Shifts};
 pub use identity::Identity;
 pub use loss::{Loss, Origin};
@@ -50,7 +52,8 @@ impl Version {
     pub fn new(path: &RepoPath, bytes: &[u8]) -> Self {
         let source = Source::decode(path.as_str(), bytes);
         let source = if source.text().contains('\0') { Source::new(&**path, "") } else { source };
-        Self { path: path.clone(), standing: Standing::of(path), source, parsed: OnceLock::new() }
+        let standing = Standing::of_file(path, source.text());
+        Self { path: path.clone(), standing, source, parsed: OnceLock::new() }
     }
 
     pub fn text(&self) -> &str {
@@ -61,7 +64,10 @@ impl Version {
         self.parsed.get_or_init(|| {
             let mut facts = truthmark_facts::read(&self.path, self.text());
             facts.declarations.retain(|d| !d.test && self.standing.declares(d.kind));
-            facts.bindings.retain(|b| !b.test && self.standing.declares(Kind::Key));
+            // A flag in a recipe is passed to the program that the recipe runs.
+            let is_recipes = !runners(&self.path).is_empty();
+            facts.declarations.retain(|d| !is_recipes || d.kind != Kind::Flag);
+            facts.bindings.retain(|b| !b.test && self.standing.binds(&b.key));
             let mut by_key: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for (index, declaration) in facts.declarations.iter().enumerate() {
                 by_key.entry(Key::of_end(&declaration.name)).or_default().push(index);

@@ -88,7 +88,9 @@ impl<'d> Loss<'d> {
         let (word, line) =
             only(found.into_iter().filter(|(w, _)| has_context || are_alike(self.name, w)))?;
         // A flag's dashes may be the library's own.
-        let declared = after.declarations_like(word).find(|d| Some(d.kind) == self.kind());
+        let peers = after.declarations_like(word).filter(|d| Some(d.kind) == self.kind());
+        let in_same_style = name::respell(word, self.name);
+        let declared = peers.min_by_key(|d| Some(&d.name) != in_same_style.as_ref());
         let name = declared.map_or(word, |declaration| &declaration.name);
         Some(Successor { name, file: after, line, is_certain: self.is_same_thing(name, false) })
     }
@@ -99,10 +101,20 @@ impl<'d> Loss<'d> {
         let has_substance = self.declaration.is_some_and(|old| {
             let has_help =
                 old.kind == Kind::Flag && self.line_sides().1.matches(['"', '\'']).count() > 1;
-            has_help
-                || old.body.is_some()
-                || matches!(old.kind, Kind::Constant | Kind::Target | Kind::Env)
+            has_help || old.body.is_some() || matches!(old.kind, Kind::Constant | Kind::Target)
         });
+        // All the variables of a program begin alike, and are read alike.
+        if self.kind() == Some(Kind::Env) {
+            let (old_parts, new_parts) = (name::parts(self.name), name::parts(new));
+            let shared = old_parts.iter().zip(&new_parts).take_while(|(a, b)| a == b).count();
+            let [old_end, new_end] =
+                [&old_parts, &new_parts].map(|parts| parts[shared..].join("_"));
+            return old_end.is_empty()
+                || new_end.is_empty()
+                || are_alike(&old_end, &new_end)
+                || !is_twin
+                || self.substitute().is_some_and(|it| it.name == new);
+        }
         are_alike(self.name, new)
             || (has_substance && (is_twin || self.kind() == Some(Kind::Flag)))
             || (uses > 1 && uses == self.pair.after.uses(new))

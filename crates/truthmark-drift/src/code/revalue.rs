@@ -1,10 +1,12 @@
 //! Values that left their keys.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use truthmark_facts::{Binding, Value};
 
 use super::{Loss, Pair, Survey, Version, owners};
-use crate::name::{self, among};
+use crate::name::{self, Key, among};
 
 /// A key that is bound more often than this in one scope is data, and has no default.
 const MAX_BINDINGS_OF_A_KEY: usize = 16;
@@ -14,7 +16,7 @@ pub struct Unbound<'d> {
     pub pair: &'d Pair,
     pub binding: &'d Binding,
     /// What the same key has instead, in the same scope.
-    replacement: Option<&'d Binding>,
+    pub(super) replacement: Option<&'d Binding>,
 }
 
 pub fn all(pair: &Pair) -> Vec<Unbound<'_>> {
@@ -62,6 +64,11 @@ pub fn names_of(binding: &Binding) -> Vec<String> {
 }
 
 impl<'d> Unbound<'d> {
+    /// The keys of the words by which a doc may name it.
+    pub fn keys(&self) -> BTreeSet<Key> {
+        names_of(self.binding).iter().map(|name| Key::of_end(name)).collect()
+    }
+
     /// The value that took over, even if its key was renamed or moved in the same change.
     pub fn successor(&self, survey: &'d Survey) -> Option<(&'d Version, &'d Binding)> {
         let (old, after) = (self.binding, &self.pair.after);
@@ -73,11 +80,15 @@ impl<'d> Unbound<'d> {
             };
             let moved_to = survey.changed_holders(key).filter(|pair| !pair.before.holds(key));
             let mut files = std::iter::once(after).chain(moved_to.map(|pair| &pair.after));
-            files.find_map(|file| Some((file, file.facts().bindings.iter().find(same_slot)?)))
+            files.find_map(|file| {
+                let slot = file.facts().bindings.iter().filter(same_slot);
+                Some((file, slot.min_by_key(|new| !new.value.same(&old.value))?))
+            })
         });
         // A name that could not be resolved may stand for the old value.
-        let is_name = |binding: &Binding| matches!(binding.value, Value::Name(_));
-        found.filter(|(_, new)| !new.value.same(&old.value) && is_name(new) == is_name(old))
+        found.filter(|(_, new)| {
+            !new.value.same(&old.value) && new.value.is_unresolved() == old.value.is_unresolved()
+        })
     }
 
     fn renamed_key(&self) -> Option<&'d str> {

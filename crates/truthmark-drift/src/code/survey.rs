@@ -1,9 +1,9 @@
 //! Where some names stand in the tree after a change. One pass looks for all of them.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::{AhoCorasick, Input, MatchKind};
+use aho_corasick::{AhoCorasick, Input, Match, MatchKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use truthmark_repo::Tree;
 
@@ -13,6 +13,11 @@ use crate::name;
 /// A name that more files hold is taken to be alive, and they are not parsed to make sure.
 const MAX_HOLDERS_PARSED: usize = 8;
 
+static FLAG_CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let cues = ["long", "flag", "option(", "opt(", "argument", "arg(", "@option", "@parameter"];
+    AhoCorasick::builder().ascii_case_insensitive(true).build(cues).expect("the cues are few")
+});
+
 /// What the bytes around a word suggest, before any parse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Look {
@@ -20,6 +25,8 @@ pub enum Look {
     /// A colon or an equals sign follows, as after a field.
     Bound,
     Quoted,
+    /// Bound or quoted, just after a word with which libraries declare flags.
+    Flagged,
     Dashed,
 }
 
@@ -46,6 +53,10 @@ impl Search {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
     /// A flag is searched for without its dashes, and a dotted key by its end.
     pub fn position(&self, name: &str) -> Option<usize> {
         let word = name::last_token(name).trim_start_matches('-');
@@ -54,18 +65,20 @@ impl Search {
 
     /// The positions of the words that `bytes` hold.
     pub fn held(&self, bytes: &[u8]) -> Vec<usize> {
-        self.looks(bytes).into_keys().collect()
+        self.looks(bytes).into_iter().map(|(word, _)| word).collect()
     }
 
-    pub fn looks(&self, bytes: &[u8]) -> FxHashMap<usize, Look> {
-        let mut found = FxHashMap::default();
-        let Some(first) = self.screen.find(bytes) else { return found };
-        for hit in self.automaton.find_overlapping_iter(Input::new(bytes).range(first.start()..)) {
-            if let Some(look) = look(&bytes[..hit.start()], &bytes[hit.end()..]) {
-                let best = found.entry(hit.pattern().as_usize()).or_insert(look);
-                *best = look.max(*best);
-            }
-        }
+    /// Each of those with its most telling look.
+    pub fn looks(&self, bytes: &[u8]) -> Vec<(usize, Look)> {
+        let Some(first) = self.screen.find(bytes) else { return Vec::new() };
+        let hits = self.automaton.find_overlapping_iter(Input::new(bytes).range(first.start()..));
+        let judge = |hit: Match| {
+            Some((hit.pattern().as_usize(), look(&bytes[..hit.start()], &bytes[hit.end()..])?))
+        };
+        let mut found: Vec<_> = hits.filter_map(judge).collect();
+        found.sort_unstable_by(|a, b| b.cmp(a));
+        found.dedup_by_key(|(word, _)| *word);
+        found.shrink_to(4);
         found
     }
 }
@@ -76,16 +89,21 @@ fn look(before: &[u8], after: &[u8]) -> Option<Look> {
         return None;
     }
     let near = &before[before.len().saturating_sub(200)..];
-    let line = near.rsplit(|byte| *byte == b'\n').next().unwrap_or(near).trim_ascii_start();
+    let line = near[memchr::memrchr(b'\n', near).map_or(0, |at| at + 1)..].trim_ascii_start();
     let is_comment = [&b"//"[..], b"/*", b"* ", b"# "].iter().any(|mark| line.starts_with(mark));
     if is_comment && !line.starts_with(b"# define") {
         return None;
     }
-    Some(match (before.last(), after.trim_ascii_start().first()) {
-        (Some(b'-'), _) => Look::Dashed,
+    let look = match (before.last(), after.trim_ascii_start().first()) {
+        (Some(b'-'), _) => return Some(Look::Dashed),
         (Some(b'"' | b'\'' | b':'), _) => Look::Quoted,
         (_, Some(b':' | b'=' | b'?')) => Look::Bound,
-        _ => Look::Plain,
+        _ => return Some(Look::Plain),
+    };
+    Some(if FLAG_CUES.is_match(&near[near.len().saturating_sub(100)..]) {
+        Look::Flagged
+    } else {
+        look
     })
 }
 
@@ -102,7 +120,7 @@ pub struct Sightings<'a> {
 #[derive(Debug)]
 enum File<'a> {
     Changed(&'a Version),
-    Unchanged(Box<OnceLock<Option<Version>>>),
+    Unchanged(OnceLock<Option<Box<Version>>>),
 }
 
 impl<'a> Sightings<'a> {
@@ -110,7 +128,7 @@ impl<'a> Sightings<'a> {
     pub fn search(tree: &'a Tree, pairs: &'a [Pair], words: BTreeSet<String>) -> Self {
         let search = Search::new(words);
         let found = tree.scan(
-            |path| !search.words.is_empty() && Standing::of(path) != Standing::Outside,
+            |path| !search.is_empty() && Standing::of(path) != Standing::Outside,
             |bytes| Some(search.looks(bytes)).filter(|looks| !looks.is_empty()),
         );
         let changed = pairs.iter().map(|pair| &pair.after);
@@ -119,11 +137,11 @@ impl<'a> Sightings<'a> {
             .collect();
         let mut hits = vec![Vec::new(); search.words.len()];
         for (index, looks) in found {
-            files.entry(index).or_insert_with(|| File::Unchanged(Box::default()));
+            files.entry(index).or_insert_with(|| File::Unchanged(OnceLock::new()));
             looks.into_iter().for_each(|(word, look)| hits[word].push((index, look)));
         }
         for places in &mut hits {
-            places.sort_by_key(|(index, look)| {
+            places.sort_by_cached_key(|(index, look)| {
                 (!matches!(files[index], File::Changed(_)), std::cmp::Reverse(*look), *index)
             });
         }
@@ -131,10 +149,11 @@ impl<'a> Sightings<'a> {
     }
 
     fn version(&self, index: usize) -> Option<&Version> {
-        let read = || Version::read(self.tree.repo(), &self.tree.entries()[index]).ok();
+        let read =
+            || Version::read(self.tree.repo(), &self.tree.entries()[index]).ok().map(Box::new);
         match self.files.get(&index)? {
             File::Changed(version) => Some(version),
-            File::Unchanged(version) => version.get_or_init(read).as_ref(),
+            File::Unchanged(version) => version.get_or_init(read).as_deref(),
         }
     }
 }
@@ -176,7 +195,7 @@ impl<'a> Holders<'a> {
 impl<'a> Survey<'a> {
     pub fn new(sightings: &'a Sightings<'a>, pairs: &'a [Pair]) -> Self {
         let mut changed: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for pair in pairs.iter().filter(|_| !sightings.search.words.is_empty()) {
+        for pair in pairs.iter().filter(|_| !sightings.search.is_empty()) {
             for word in sightings.search.held(pair.after.text().as_bytes()) {
                 changed.entry(word).or_default().push(pair);
             }
@@ -212,6 +231,11 @@ impl<'a> Survey<'a> {
     /// The files that write a name after a dash.
     pub fn dashed(&self, name: &str) -> Holders<'a> {
         self.looking(name, Look::Dashed)
+    }
+
+    /// The files that seem to make a flag of a name, with or without dashes.
+    pub fn flagged(&self, name: &str) -> Holders<'a> {
+        self.looking(name, Look::Flagged)
     }
 
     fn looking(&self, name: &str, least: Look) -> Holders<'a> {

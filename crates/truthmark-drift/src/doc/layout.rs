@@ -1,5 +1,6 @@
 //! A doc as a flat list of blocks: the units in which people make a statement.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use truthmark_docs::markdown::Document;
@@ -32,7 +33,13 @@ pub struct Block {
 
 pub fn blocks(doc: &Document) -> Vec<Block> {
     let (mut blocks, mut items) = (Vec::<Block>::new(), Vec::new());
-    let mut header = 0;
+    let (mut header, mut definitions) = (0, link_definitions(doc).into_iter().peekable());
+    let plain = |range: Range<usize>| Block {
+        shape: Shape::Paragraph,
+        end: range.end,
+        range,
+        parent: None,
+    };
     for (event, range) in doc.events() {
         let shape = match event {
             Event::Start(Tag::Heading { .. }) => Shape::Heading,
@@ -65,13 +72,29 @@ pub fn blocks(doc: &Document) -> Vec<Block> {
         if let Some(last) = blocks.last_mut() {
             last.range.end = last.range.end.min(range.start).max(last.range.start);
         }
+        while let Some(line) = definitions.next_if(|line| line.start < range.start) {
+            blocks.extend(
+                blocks.last().is_none_or(|last| last.end <= line.start).then(|| plain(line)),
+            );
+        }
         let parent = items.last().copied();
         if shape == Shape::Item {
             items.push(blocks.len());
         }
         blocks.push(Block { shape, end: range.end, range, parent });
     }
+    let end = blocks.last().map_or(0, |last| last.end);
+    blocks.extend(definitions.filter(|line| line.start >= end).map(plain));
     blocks
+}
+
+/// The lines `[label]: address` that some link uses. A renamed label must change there too.
+fn link_definitions(doc: &Document) -> Vec<Range<usize>> {
+    let distant =
+        doc.outline.links.iter().filter(|link| !link.range.contains(&link.target_range.start));
+    let lines: BTreeSet<_> =
+        distant.map(|link| doc.source.line_of(link.target_range.start)).collect();
+    lines.into_iter().map(|line| doc.source.line_range(line)).collect()
 }
 
 /// Whether only a bullet stands between the start of a list item and a paragraph.

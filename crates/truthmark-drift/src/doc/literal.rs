@@ -263,8 +263,15 @@ impl Literal<'_> {
             (Meaning::Number(_, Some(_)), Value::Text(text)) => {
                 self.whole.replace(' ', "").eq_ignore_ascii_case(&text.replace(' ', ""))
             }
-            (_, Value::Text(text)) => self.text == text && !text.is_empty(),
-            (_, Value::Name(name)) => name::Key::of_end(self.text) == name::Key::of(name),
+            (_, Value::Text(text)) => {
+                !text.is_empty() && (self.text == text || self.text.strip_prefix(':') == Some(text))
+            }
+            (_, Value::Name(name)) => {
+                // Go names the value `info` of a type `Level` either `LevelInfo` or `InfoLevel`.
+                let is_half =
+                    || matches!(&name::parts(name)[..], [a, b] if a == self.text || b == self.text);
+                name::Key::of_end(self.text) == name::Key::of(name) || (self.is_quoted && is_half())
+            }
             _ => false,
         }
     }
@@ -312,9 +319,10 @@ impl Literal<'_> {
                 let pair = spellings.into_iter().find(|pair| pair.contains(&self.text))?;
                 Some(pair[usize::from(*new)].to_owned())
             }
-            (_, Value::Text(_), Value::Text(new)) if self.whole == self.text => {
+            (_, Value::Text(old), Value::Text(new)) if self.whole == self.text => {
                 let is_inert = |c| in_word(c) || " -./:@+".contains(c);
-                (!new.is_empty() && new.chars().all(is_inert)).then(|| new.clone())
+                let sigil = self.text.strip_suffix(old.as_str()).unwrap_or_default();
+                (!new.is_empty() && new.chars().all(is_inert)).then(|| format!("{sigil}{new}"))
             }
             (_, Value::Name(old), Value::Name(new)) => {
                 Some(self.text.strip_suffix(old.as_str())?.to_owned() + new)

@@ -87,8 +87,12 @@ impl<'p> Mention<'p> {
         covering(&self.page.doc.outline.fences, self.range.start, |fence| &fence.range)
     }
 
+    /// The link that holds the word, or whose label it defines.
     pub fn link(&self) -> Option<&'p Link> {
-        covering(&self.page.doc.outline.links, self.range.start, |link| &link.range)
+        let (links, line) = (&self.page.doc.outline.links, &self.block().range);
+        let is_label = self.before().starts_with('[') && self.after().contains("]:");
+        let defined = || links.iter().find(|link| line.contains(&link.target_range.start));
+        covering(links, self.range.start, |link| &link.range).or_else(|| is_label.then(defined)?)
     }
 
     pub fn is_code(&self) -> bool {
@@ -151,6 +155,11 @@ impl<'p> Mention<'p> {
             ["?.", ".", "::", "->", "#", "\\"].iter().find_map(|mark| rest.strip_suffix(mark))
         {
             let head = head.trim_end_matches("()").trim_end_matches("[]");
+            // In `servers.<name>.port`, the reader supplies the middle.
+            let placeholder = head
+                .strip_suffix('>')
+                .and_then(|it| it.trim_end_matches(in_token).strip_suffix(".<"));
+            let head = placeholder.unwrap_or(head);
             rest = head.trim_end_matches(in_token);
             if rest.len() == head.len() {
                 break;
@@ -174,7 +183,7 @@ impl<'p> Mention<'p> {
     pub fn fills_span(&self) -> bool {
         let (before, after) = self.code_sides();
         matches!(self.form, Form::Span(_))
-            && !before.contains([' ', '/', '(', '<', '=', '"', '\''])
+            && !before.replace(".<", ".").contains([' ', '/', '(', '<', '=', '"', '\''])
             && (!after.starts_with([' ', '/'])
                 || self.is_assigned()
                 || self.text().starts_with('-'))
@@ -196,6 +205,7 @@ impl<'p> Mention<'p> {
         let qualifiers = self.qualifiers();
         let is_label = |word: &str| {
             qualifiers.contains(&word)
+                || word.bytes().all(|byte| byte == b'_')
                 || word.bytes().all(|byte| byte.is_ascii_digit())
                 || (word.len() == 2 && word.starts_with('-'))
                 || name::among(word, LABELS)
@@ -203,6 +213,7 @@ impl<'p> Mention<'p> {
         let is_marked = self.is_code()
             || name::is_code_shaped(self.text())
             || before.ends_with("**")
+            || before.ends_with("__")
             || !qualifiers.is_empty()
             || !after.split(['|', '(', ':', '<', '{']).next().unwrap_or("").contains(in_word);
         is_marked && name::tokens(&lead).all(is_label)
@@ -250,7 +261,7 @@ impl<'p> Mention<'p> {
         let last_break = before.rmatch_indices(['\n', '|', ';', '&', '(', '`']).find(is_break);
         let words = before[last_break.map_or(0, |(at, _)| at + 1)..].split_whitespace();
         let is_preamble = |word: &&str| {
-            word.ends_with(['$', '>', '%', '#', ':'])
+            word.ends_with(['$', '>', '%', '#', ':', '❯', '➜', 'λ'])
                 || (word.contains('=') && !word.starts_with('-'))
                 || name::among(word, "sudo env time exec - run")
         };

@@ -1,6 +1,7 @@
 //! The docs: which are read, and what they mention.
 
 mod context;
+mod imports;
 mod layout;
 pub mod literal;
 mod mention;
@@ -53,6 +54,7 @@ pub fn candidates(text: &str) -> impl Iterator<Item = (Key, Range<usize>)> {
         std::iter::once(token).chain(pieces.into_iter().flatten())
     });
     words.filter_map(|word| {
+        let word = without_emphasis(text, word);
         let start = name::offset_in(text, word);
         let mut end = start + word.len();
         // Formatters write `MAX_SIZE` in prose as `MAX\_SIZE`.
@@ -62,6 +64,21 @@ pub fn candidates(text: &str) -> impl Iterator<Item = (Key, Range<usize>)> {
         let is_continuation = word.starts_with('_') && text[..start].ends_with('\\');
         (!is_continuation).then(|| (Key::of(&text[start..end]), start..end))
     })
+}
+
+/// In `_Name_` and `__name:__`, the underscores are markup. Those of `__init__` are not.
+fn without_emphasis<'t>(text: &str, word: &'t str) -> &'t str {
+    let inner = word.trim_matches('_');
+    if !word.starts_with('_') || inner.is_empty() {
+        return word;
+    }
+    let start = name::offset_in(text, word);
+    let mark = &word[..name::offset_in(word, inner)];
+    let rest = &text[start + mark.len() + inner.len()..];
+    let is_closed = rest.strip_prefix(':').unwrap_or(rest).starts_with(mark);
+    let is_dunder = mark == "__" && rest.starts_with(mark) && !inner.contains(char::is_uppercase);
+    let is_in_prose = !text[..start].ends_with(['`', '.', '\\']);
+    if is_closed && is_in_prose && !is_dunder { inner } else { word }
 }
 
 /// A parsed doc.
@@ -76,6 +93,7 @@ pub struct Page {
     /// The words that are written with backslashes, without them.
     unescaped: FxHashMap<Range<usize>, String>,
     citations: OnceLock<Vec<Citation>>,
+    imports: OnceLock<imports::Imports>,
 }
 
 impl Page {
@@ -98,7 +116,8 @@ impl Page {
         let escaped = candidates(text).filter(|(_, word)| text[word.clone()].contains('\\'));
         let unescaped =
             escaped.map(|(_, word)| (word.clone(), text[word].replace('\\', ""))).collect();
-        Some(Self { doc, blocks, parents, is_past, unescaped, citations: OnceLock::new() })
+        let (citations, imports) = Default::default();
+        Some(Self { doc, blocks, parents, is_past, unescaped, citations, imports })
     }
 
     #[cfg(test)]
@@ -179,7 +198,7 @@ pub fn is_running_prose(text: &str, word: &Range<usize>) -> bool {
     let follows_word =
         before.strip_suffix(' ').is_some_and(|rest| rest.ends_with(char::is_alphabetic));
     let goes_on = after.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
-        || after.starts_with(". ");
+        || after.strip_prefix('.').is_some_and(|rest| rest.starts_with([' ', '\r', '\n']));
     follows_word
         && goes_on
         && !before.ends_with("efault ")

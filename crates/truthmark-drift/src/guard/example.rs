@@ -1,6 +1,9 @@
 //! Names that an example brings into being for itself.
 
-use crate::doc::{Form, Mention};
+use truthmark_facts::Kind;
+
+use crate::code::{Loss, owners};
+use crate::doc::{Form, Mention, Tie};
 use crate::name::{self, Prose, among};
 
 const BINDING_WORDS: &str = "const let var val mut for as";
@@ -12,17 +15,30 @@ const MAX_EXAMPLE_LINES: usize = 2000;
 
 /// Whether the block of code that holds a mention also defines it, and so uses no name of ours.
 pub fn defines_itself(mention: &Mention) -> bool {
+    mention.qualifiers().is_empty() && is_defined_beside(mention, mention.text())
+}
+
+/// Whether an example's class defines a method in order that ours may call it.
+pub fn overrides(mention: &Mention, loss: &Loss) -> bool {
+    let method = loss.declaration.filter(|d| matches!(d.kind, Kind::Method | Kind::Field));
+    method.and_then(|method| owners(&method.owner).next()).is_some_and(|class| {
+        name::tokens(mention.before()).any(|word| word == "override")
+            || (mention.tie(class) >= Tie::Sentence && !is_defined_beside(mention, class))
+    })
+}
+
+/// Whether the block of code that holds a mention defines a name.
+pub fn is_defined_beside(mention: &Mention, name: &str) -> bool {
     // Under a heading of that name, the block is a listing of our own definition.
-    let is_listing =
-        || mention.headings().take(1).any(|h| name::tokens(h).any(|w| w == mention.text()));
-    if mention.form != Form::Code || !mention.qualifiers().is_empty() || is_listing() {
+    let is_listing = || mention.headings().take(1).any(|h| name::tokens(h).any(|w| w == name));
+    if mention.form != Form::Code || is_listing() {
         return false;
     }
     let (before, after) = mention.code_sides();
     let start = mention.range.start - before.len();
     let code = mention.page.slice(start..mention.range.end + after.len());
     code.lines().any(|line| {
-        name::tokens(line).filter(|word| *word == mention.text()).any(|word| {
+        name::tokens(line).filter(|word| *word == name).any(|word| {
             let (left, right) = line.split_at(name::offset_in(line, word));
             // A body may also end in a word, as Ruby's does.
             (left.trim() == "def" && code.lines().any(|line| line.trim() == "end"))

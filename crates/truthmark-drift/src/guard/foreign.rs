@@ -1,36 +1,26 @@
 //! Other software's names. They may leave our source and stay true.
 
-use truthmark_facts::Kind;
+use truthmark_docs::classify::language;
+use truthmark_facts::{Declaration, Kind};
 
-use super::Belief;
-use crate::code::{Identity, Loss, Standing, Version, owners};
-use crate::doc::{Form, Mention};
-use crate::name::{self, Prose, among};
+use super::{Belief, argument};
+use crate::code::{Identity, Loss, Standing, Version, is_member, owners};
+use crate::doc::Mention;
+use crate::name;
 
 /// Standard libraries that code reaches without an import, or that docs name without one.
 const NAMESPACES: &str = "std java javax System os sys io fs re fmt json time datetime logging \
     asyncio typing ssl subprocess pathlib collections functools itertools threading strings \
     strconv console Math Object Array Promise Reflect Buffer window document navigator node";
 
-/// Programs that docs run beside their own.
-const PROGRAMS: &str = "git gh docker podman kubectl helm terraform npm pnpm yarn pip pip3 pipx uv \
-    poetry conda cargo rustup rustc go gem bundle composer mvn gradle gradlew mvnw dotnet brew apt apt-get dnf \
-    pacman curl wget ssh rsync tar grep rg sed awk find ls less diff make cmake gcc clang pytest \
-    jest eslint prettier tsc systemctl openssl gpg jq";
-
-/// Words before the real program, as in `python -m tool` or `cargo run -- --flag`.
-const LAUNCHERS: &str =
-    "python python3 node deno bun ruby php java bash sh zsh npx pnpx uvx -m -jar";
-
 /// Variables that the system or a standard library heeds, whether or not we read them.
 const SYSTEM_VARIABLES: &str = "HOME PATH PWD USER SHELL TERM LANG TZ TMPDIR TEMP USERPROFILE APPDATA \
     EDITOR VISUAL HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy no_proxy \
-    SSL_CERT_FILE SSL_CERT_DIR";
-
-const MAX_COMMANDS: usize = 500;
+    SSL_CERT_FILE SSL_CERT_DIR GOPATH GOROOT NODE_ENV NODE_PATH PYTHONPATH JAVA_HOME";
+const SYSTEM_PREFIXES: [&str; 3] = ["XDG_", "LC_", "ACTIONS_"];
 
 pub fn belief(mention: &Mention, old: &Version, identity: &Identity) -> Belief {
-    let judge = if mention.text().starts_with('-') { of_argument } else { of_name };
+    let judge = if mention.text().starts_with('-') { argument::belief } else { of_name };
     judge(mention, old, identity)
 }
 
@@ -60,7 +50,16 @@ pub fn is_mirrored(mention: &Mention, loss: &Loss, identity: &Identity) -> bool 
                 && ["toml", "json", "yml"].iter().any(|kind| is_named(format!("{tool}.{kind}")))
         })
     };
+    // As in `import { open as theirOpen } from "other"`.
+    let wraps_namesake = || {
+        let theirs = old.facts().imports.iter().filter(|it| !identity.is_named_by(&it.source));
+        let alias = format!("{} as ", loss.name);
+        theirs
+            .map(|it| old.source.line(it.span.line))
+            .any(|line| name::occurrences(line, alias.trim_end()).next().is_some())
+    };
     match declaration.kind {
+        _ if !is_member(declaration) && wraps_namesake() => true,
         Kind::Type => mention.qualifiers().is_empty() && extends_namesake(),
         Kind::Field | Kind::ConfigKey => owners(&declaration.owner).take(1).any(reads_tool_file),
         _ => false,
@@ -71,29 +70,55 @@ pub fn is_mirrored(mention: &Mention, loss: &Loss, identity: &Identity) -> bool 
 fn of_name(mention: &Mention, old: &Version, identity: &Identity) -> Belief {
     let root = mention.qualifiers().pop();
     let name = root.unwrap_or(mention.text());
-    if let Some(source) = import_in_block(mention, name) {
+    let is_ours = |source: &str| {
         let package =
             source.strip_suffix(mention.text()).unwrap_or(source).trim_end_matches(['.', '\\']);
-        let is_own_package = |word| old.text().contains(&format!("{word} {package}"));
-        return Belief::only_if(
-            identity.is_source(source) || ["namespace", "package"].into_iter().any(is_own_package),
-        );
+        let folder = package.rsplit('/').next().unwrap_or(package);
+        let is_own_package = |word| old.text().contains(&format!("{word} {folder}"));
+        let is_own_folder = |top| old.path.folder().split('/').take(2).any(|part| part == top);
+        // To Node.js, a bare `react` is a package even if we have a `react.ts`.
+        let is_script = matches!(language(&old.path), Some("javascript" | "typescript"));
+        identity.is_named_by(source)
+            || (!is_script && identity.is_source(source))
+            || ["namespace", "package"].into_iter().any(is_own_package)
+            || name::tokens(source).next().is_some_and(is_own_folder)
+    };
+    if let Some(source) = mention.import_of(name) {
+        return Belief::only_if(is_ours(source));
     }
+    let is_imported_here = mention.page.import_of(name).filter(|_| mention.is_code()).map(is_ours);
     let is_theirs = |root: &str| {
         let mut imports = old.facts().imports.iter().filter(|import| import.name == root);
-        NAMESPACES.split_whitespace().any(|known| known == root)
-            || imports.any(|import| !identity.is_source(&import.source))
+        // `logging.level` is ours if we have such a table of settings.
+        let is_a_table = || {
+            let dotted = format!("{root}.{}", mention.text());
+            let is_setting = |d: &Declaration| match d.kind {
+                Kind::Key | Kind::Field => {
+                    d.owner.iter().any(|it| name::parts(it).iter().any(|part| part == root))
+                }
+                kind => kind == Kind::ConfigKey && d.name.ends_with(&dotted),
+            };
+            old.declarations_like(mention.text()).any(is_setting)
+        };
+        let is_namespace = NAMESPACES.split_whitespace().any(|known| known == root);
+        (is_namespace || imports.any(|import| !is_ours(&import.source))) && !is_a_table()
     };
-    if root.is_some_and(|root| is_theirs(root) && !identity.has(root)) {
+    if is_imported_here != Some(true)
+        && root.is_some_and(|root| is_theirs(root) && !identity.has(root))
+    {
         return Belief::No;
     }
+    // `Name.member` shows where `Name` is from, but an object that a library made may hold anything.
+    let is_direct = mention.qualifiers().len() <= 1 && !old.holds(root.unwrap_or_default());
     let leads_away = mention.link().is_some_and(|link| {
         link.target.contains("://") && !name::tokens(&link.target).any(|w| identity.is_called(w))
     });
     Belief::sure_if(
         !leads_away
+            && !(is_imported_here == Some(false) && is_direct)
             && !is_compared(mention, identity)
-            && !SYSTEM_VARIABLES.split(' ').any(|variable| variable == name),
+            && !SYSTEM_VARIABLES.split(' ').any(|variable| variable == mention.text())
+            && !SYSTEM_PREFIXES.iter().any(|prefix| mention.text().starts_with(prefix)),
     )
 }
 
@@ -108,81 +133,4 @@ fn is_compared(mention: &Mention, identity: &Identity) -> bool {
         && mention.qualifiers().is_empty()
         && roots(before, 1).last().is_some_and(|root| !identity.has(root))
         && roots(after, 2).any(|root| identity.is_called(root))
-}
-
-/// The source from which the mention's own block of code imports `name`.
-pub fn import_in_block<'p>(mention: &Mention<'p>, name: &str) -> Option<&'p str> {
-    let (before, after) = Some(mention).filter(|m| m.is_code())?.code_sides();
-    let code =
-        mention.page.slice(mention.range.start - before.len()..mention.range.end + after.len());
-    code.lines().find_map(|line| {
-        let statement = &code[name::offset_in(code, line)..];
-        let is_open = line.trim_end().ends_with(['{', '(']) && !line.contains('=');
-        let close = statement.find(['}', ')']).filter(|_| is_open).unwrap_or(0);
-        let end = statement[close..].find('\n').map_or(statement.len(), |at| close + at);
-        let statement = statement[..end].trim_start_matches(['>', ' ', '\t']);
-        name::tokens(statement).any(|word| word == name).then(|| source_of(statement))?
-    })
-}
-
-fn source_of(statement: &str) -> Option<&str> {
-    let quoted = statement.split(['"', '\'']).nth(1);
-    match statement.split_once(' ')? {
-        ("import" | "from" | "use" | "using", rest) => {
-            quoted.or_else(|| rest.split([' ', ';', '{', '\r']).next())
-        }
-        _ => quoted.filter(|_| statement.contains("require(")),
-    }
-}
-
-/// For a flag or a subcommand: whose command line it is on.
-pub fn of_argument(mention: &Mention, old: &Version, identity: &Identity) -> Belief {
-    let words = mention.command();
-    let mut programs = words.iter().filter(|word| !among(word, LAUNCHERS));
-    let Some(program) = programs.next().filter(|word| !word.starts_with('-')) else {
-        return of_lone_argument(mention, identity);
-    };
-    let file = program.trim_matches(['"', '\'']).rsplit('/').next().unwrap_or(program);
-    let stem = file.split('.').next().unwrap_or(file);
-    let passes_on =
-        words.contains(&"--") || (among(stem, "go uv poetry") && words.contains(&"run"));
-    if identity.is_called(stem) || passes_on {
-        Belief::Sure
-    } else if among(stem, PROGRAMS) {
-        Belief::No
-    } else if identity.has(stem) || old.holds(stem) || is_title(mention, stem) {
-        Belief::Sure
-    } else if runs_own_program(mention, identity) {
-        Belief::No
-    } else {
-        // If nothing says what our program is called, it may well be this one.
-        Belief::sure_if(!identity.is_named())
-    }
-}
-
-fn is_title(mention: &Mention, word: &str) -> bool {
-    mention.page.doc.title().is_some_and(|title| among(word, title))
-}
-
-/// Whether the doc shows what our program is called, by running it.
-fn runs_own_program(mention: &Mention, identity: &Identity) -> bool {
-    let (page, outline) = (mention.page, &mention.page.doc.outline);
-    let code = outline.fences.iter().map(|fence| &fence.content).chain(&outline.code_spans);
-    let lines = code.take(MAX_COMMANDS).flat_map(|range| page.slice(range.clone()).lines());
-    let mut programs =
-        lines.filter(|line| line.contains(" -")).filter_map(|l| name::tokens(l).next());
-    programs.any(|program| identity.has(program) || is_title(mention, program))
-}
-
-/// As in "the `--width` of `less`" or "git's `--force`".
-fn of_lone_argument(mention: &Mention, identity: &Identity) -> Belief {
-    let (before, after) = mention.sides(&mention.sentence());
-    let (lead, rest) = (Prose::new(before), Prose::new(after).without("flag option"));
-    let is_owner = |program: &&str| {
-        lead.ends_with(&format!("{program} s, {program} with, {program} with the, {program}"))
-            || rest.starts_with(&format!("of {program}, to {program}"))
-    };
-    let mut programs = PROGRAMS.split_whitespace().filter(|program| !identity.is_called(program));
-    let is_theirs = mention.form != Form::Code && programs.any(|program| is_owner(&program));
-    Belief::only_if(!is_theirs)
 }

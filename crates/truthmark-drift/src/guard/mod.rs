@@ -1,10 +1,14 @@
 //! Reasons why a doc's word is no claim about this code. Each is a general rule, in its own file.
 
+pub mod argument;
 pub mod built;
 pub mod coincidence;
+pub mod dependency;
 pub mod example;
 pub mod foreign;
+pub mod namesake;
 pub mod passed;
+pub mod positional;
 pub mod reader;
 pub mod record;
 pub mod wording;

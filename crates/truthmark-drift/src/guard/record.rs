@@ -10,7 +10,7 @@ use crate::name::{self, Prose, among};
 const RECORD_NAMES: &str = "changes, history, news, releases, release, whatsnew, decisions, \
     decision, rfc, rfcs, proposals, blog, posts, archive, archived, changeset, changesets, license, \
     licence, migration, migrating, upgrade, upgrading, deprecations, versions, plans, \
-    announcement, announcements";
+    announcement, announcements, todo, todos";
 
 /// Anywhere in a file name, a folder name or a heading.
 const RECORD_PHRASES: &str = "changelog, changelogs, change log, release notes, releasenotes, \
@@ -18,7 +18,7 @@ const RECORD_PHRASES: &str = "changelog, changelogs, change log, release notes, 
     migration guide, migration guides, migration notes, migrating from, migration from, \
     migrate from, migrating to, migration to, migrate to, upgrade guide, upgrading from, \
     upgrading to, upgrade from, upgrade to, upgrade notes, adr, adrs, decision record, \
-    decision records, decision log, versioned docs, postmortem, postmortems";
+    decision records, decision log, versioned docs, previous versions, older versions, postmortem, postmortems";
 
 const PAST_HEADINGS: &str = "history, migration, migrating, upgrading, removed, renamed, \
     unreleased, alternatives considered, rejected alternatives";

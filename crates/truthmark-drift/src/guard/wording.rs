@@ -1,6 +1,6 @@
 //! Sentences that name something in order to say that it is gone, or that stand in for any name.
 
-use crate::doc::{Form, Mention};
+use crate::doc::{Form, Mention, Shape};
 use crate::name::{self, Prose};
 
 /// Words that may stand between a name and what is said of it.
@@ -11,7 +11,7 @@ const PAST_BEFORE: &str = "formerly, formerly known, previously, previously know
     used to be, old, former, instead of, rather than, in place of, replaces, replaced, replacing, \
     renamed, renamed from, removed, dropped, supersedes, was, unlike, no, not, never, no longer";
 
-const DENIAL_BEFORE: &str = "not, no longer, never, t";
+const DENIAL_BEFORE: &str = "not, no longer, never, doesn t, don t, won t, can t, didn t";
 const DENIED_VERBS: &str = "read reads support supports use uses have has accept accepts provide \
     provides implement implements need needs exist honor honors respect respects";
 
@@ -27,7 +27,7 @@ const STILL_TRUE_AFTER: &str = "was added, was introduced, has been added, has b
 const PAST_OPENINGS: &str = "previously, formerly, historically, originally, prior to, before v, \
     before version, in earlier, in older, in previous, in the past, earlier versions, \
     older versions, previous versions, until version, until v, up to version, removed in, \
-    changed in, renamed in, in version, in v";
+    changed in, renamed in, in version, in v, introduced in, added in";
 
 const PLACEHOLDER_PARTS: &str = "foo bar baz qux my your xxx placeholder";
 
@@ -35,7 +35,10 @@ pub fn is_past(mention: &Mention) -> bool {
     let (before, after) = mention.sides(&mention.sentence());
     if mention.form == Form::Code {
         let is_diff = mention.fence().is_some_and(|fence| fence.language == "diff");
-        return is_diff && before.starts_with('-');
+        let is_stack_frame = before.trim_start().starts_with("at ")
+            && after.contains(':')
+            && after.trim_end().ends_with(')');
+        return (is_diff && before.starts_with('-')) || is_stack_frame;
     }
     let (before, after) = match &mention.form {
         Form::Span(_) => {
@@ -54,7 +57,9 @@ pub fn is_past(mention: &Mention) -> bool {
         .filter_map(|mark| arrow.strip_prefix(mark))
         .any(|target| !mention.is_call() && target.trim_start().starts_with('`'));
     let unnumbered = Prose::new(&before.replace(|c: char| c.is_ascii_digit(), ""));
+    let is_struck = before.matches("~~").count() % 2 == 1;
     lead.ends_with(PAST_BEFORE)
+        || is_struck
         || is_denied
         || points_to_name
         || unnumbered.starts_with(PAST_OPENINGS)
@@ -63,8 +68,10 @@ pub fn is_past(mention: &Mention) -> bool {
 
 /// Whether the sentence also gives the new name, and so tells of the change itself.
 pub fn gives(mention: &Mention, new_name: &str) -> bool {
-    let bounds =
-        if mention.form == Form::Code { mention.sentence() } else { mention.block().range.clone() };
+    let bounds = match mention.block().shape {
+        Shape::Code | Shape::Row { .. } => mention.sentence(),
+        _ => mention.block().range.clone(),
+    };
     let (before, after) = mention.sides(&bounds);
     let is_name = |side: &str| {
         name::tokens(side).filter(|word| *word == new_name).any(|word| {
@@ -81,6 +88,8 @@ pub fn is_placeholder(mention: &Mention) -> bool {
         && !before[..before.len() - 1].ends_with(name::in_word)
         && mention.text().contains(char::is_lowercase)
             != mention.text().contains(char::is_uppercase);
+    let is_metavariable =
+        is_metavariable || (before.ends_with("&lt;") && after.starts_with("&gt;"));
     let parts = name::parts(mention.text());
     is_metavariable
         || (before.trim_end().ends_with("{{") && after.trim_start().starts_with("}}"))

@@ -8,7 +8,9 @@ use super::remains::{Remains, remains};
 use super::{Finding, Scene, report_loss};
 use crate::code::{Loss, Origin, Standing, is_member};
 use crate::doc::Mention;
-use crate::guard::{Belief, built, example, foreign, passed};
+use crate::guard::{
+    Belief, argument, built, dependency, example, foreign, namesake, passed, positional,
+};
 use crate::name;
 
 pub const GONE: Rule = Rule {
@@ -46,15 +48,21 @@ pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, losses: &[Loss]) -> Optio
     };
     let ownership = match loss.kind() {
         Some(Kind::Target) => Belief::Sure,
-        Some(Kind::Command) => foreign::of_argument(&mention, old, scene.identity()),
-        _ if example::defines_itself(&mention) => Belief::No,
+        Some(Kind::Command) => argument::belief(&mention, old, scene.identity()),
+        _ if example::defines_itself(&mention) && !example::overrides(&mention, loss) => Belief::No,
         _ => foreign::belief(&mention, old, scene.identity()),
     };
     let belief = fit.and(belief)?.and(ownership)?.and(passed::belief(&mention, losses))?;
     let belief = belief.and(built::belief(loss, scene.pairs, &scene.survey))?;
+    let belief = match name::is_code_shaped(loss.name) {
+        true => belief,
+        false => belief.and(positional::belief(&mention, loss))?,
+    };
+    let belief = belief.and(namesake::belief(&mention, loss, scene.tree, scene.identity()))?;
     let may_hold = built::is_fragment(&mention)
         || example::declares_flag(&mention)
         || foreign::is_mirrored(&mention, loss, scene.identity());
-    let belief = belief.and(Belief::sure_if(!may_hold))?;
+    let belief =
+        belief.and(Belief::sure_if(!may_hold))?.and(dependency::belief(loss, scene.pairs))?;
     report_loss(scene, &mention, loss, belief, &GONE, what)
 }

@@ -8,7 +8,7 @@ use super::meaning::meaning;
 use super::{Finding, Scene, report_loss, strongest};
 use crate::code::{Loss, Pair, Standing, Version, is_member, owners};
 use crate::doc::{Form, Mention, Tie};
-use crate::guard::{Belief, example, foreign};
+use crate::guard::{Belief, dependency, example, foreign, namesake, positional};
 use crate::name::{self, Key, Prose, among};
 
 pub const MEMBER: Rule = Rule {
@@ -32,16 +32,29 @@ pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, losses: &[Loss]) -> Optio
 
 fn check_one<'p>(scene: &Scene, mention: &Mention<'p>, loss: &Loss) -> Option<Finding<'p>> {
     let old = loss.declaration.filter(|d| is_member(d) && !d.local)?;
-    let owner = owners(&old.owner).next()?;
+    // A dotted key has its whole place in its name, whichever function looks it up.
+    let owner = owners(&old.owner).next().filter(|_| !old.name.contains('.'))?;
     let in_signature = || mention.spelling(loss.name).filter(|m| is_argument_of(m, owner));
     let mention = meaning(mention, loss).map(|(whole, _)| whole).or_else(in_signature)?;
-    if old.kind == Kind::Parameter && mention.text() != loss.name {
+    let is_owner_itself =
+        Key::of(mention.text()) == Key::of(owner) && mention.qualifiers().is_empty();
+    if is_owner_itself || (old.kind == Kind::Parameter && mention.text() != loss.name) {
+        return None;
+    }
+    // A flag that went from `Options` to another group of them is typed as before.
+    if mention.text().starts_with('-') && typed_words(owner).is_empty() {
         return None;
     }
     let tie = Some(tie_to(&mention, old)).filter(|tie| *tie >= Tie::Above)?;
     let belief = (attribution(&mention, old, tie).and(of_owner(scene, &mention, loss, old)))?
         .and(against_survivors(scene, &mention, loss, tie))?
         .and(foreign::belief(&mention, &loss.pair.before, scene.identity()))?
+        .and(positional::belief(&mention, loss))?
+        .and(dependency::belief(loss, scene.pairs))?
+        .and(namesake::belief(&mention, loss, scene.tree, scene.identity()))?
+        .and(Belief::only_if(
+            old.kind != Kind::Parameter || !example::is_defined_beside(&mention, owner),
+        ))?
         .and(Belief::only_if(!example::defines_itself(&mention)))?;
     report_loss(scene, &mention, loss, belief, &MEMBER, &format!("is no longer part of `{owner}`"))
 }
@@ -74,13 +87,17 @@ fn attribution(mention: &Mention, old: &Declaration, tie: Tie) -> Belief {
     }
 }
 
+/// The command that a type or a function stands for: `push` for `PushArgs`.
+fn typed_words(owner: &str) -> Vec<String> {
+    name::parts(owner).into_iter().filter(|part| !among(part, COMMAND_AFFIXES)).collect()
+}
+
 /// How closely a mention is tied to the nearest owner of a declaration.
 fn tie_to(mention: &Mention, declaration: &Declaration) -> Tie {
     let Some(owner) = owners(&declaration.owner).next() else { return Tie::None };
     let is_its_command = || {
         let command = name::parts(&mention.command().join(" "));
-        let mut typed = name::parts(owner);
-        typed.retain(|part| !among(part, COMMAND_AFFIXES));
+        let typed = typed_words(owner);
         !typed.is_empty() && typed.iter().all(|part| command.contains(part))
     };
     let is_constructors = declaration.owner.last().is_some_and(|last| last != owner);
@@ -102,22 +119,29 @@ fn of_owner(scene: &Scene, mention: &Mention, loss: &Loss, old: &Declaration) ->
         None if !has_members => Belief::No,
         // Its members were spelled out, and now a named type holds them.
         Some(owner) if owner.kind == Kind::Field && !has_members => Belief::No,
+        // A namespace that became an object, say, has the members of that object's type.
+        Some(owner) if has_changed_kind(loss, owner) => Belief::maybe_if(has_members),
         // A member that was attached from outside may be inherited now.
         None if is_dynamic(after) => Belief::Maybe,
+        _ if old.kind == Kind::Flag && is_still_taken(loss, old) => Belief::No,
         _ if old.kind == Kind::Parameter => of_function(scene, mention, loss, old),
+        _ if after.declarations(mention.text()).any(|d| d.owner == old.owner && !d.local) => {
+            Belief::No
+        }
         _ => Belief::sure_if(!may_still_have(scene, loss, old)),
     }
 }
 
 fn of_function(scene: &Scene, mention: &Mention, loss: &Loss, old: &Declaration) -> Belief {
     // `listen({ port })` takes an object, whatever became of `listen(port)`.
-    let was_destructured = loss.pair.before.text().get(..old.span.start).is_some_and(is_open_brace);
-    if is_in_braces(mention) && !was_destructured {
+    if is_in_braces(mention) && !positional::is_destructured(loss) {
         return Belief::No;
     }
     let text = owner_text(loss, old);
     let head = text.split_once(')').map_or(text, |(head, _)| head);
-    let takes_any = head.contains("**") || head.contains("...");
+    let takes_any = head.contains("**")
+        || head.contains("...")
+        || (is_dynamic(&loss.pair.after) && text.contains(" arguments"));
     // Many functions take `options`, and many types have a `get`, so the doc must tell which.
     let is_in_passing =
         !name::is_code_shaped(loss.name) && !mention.is_subject() && mention.callee().is_none();
@@ -130,9 +154,13 @@ fn of_function(scene: &Scene, mention: &Mention, loss: &Loss, old: &Declaration)
 /// Whether a member may be inherited, delegated, computed or read from outside.
 fn may_still_have(scene: &Scene, loss: &Loss, old: &Declaration) -> bool {
     let (name, text, Pair { before, after }) = (loss.name, owner_text(loss, old), loss.pair);
-    let head = text.lines().next().unwrap_or_default();
-    let inherits = [" extends ", "):", " : ", " < "].iter().any(|mark| head.contains(mark));
-    let is_in_use = name::tokens(text).any(|word| word == name)
+    let head = text.lines().find(|line| !line.trim_start().starts_with(['@', '[', '#']));
+    let is_embedded =
+        |line: &str| name::tokens(line).next().is_some() && !line.trim().contains([' ', '\t']);
+    let inherits =
+        [" extends ", "):", " : ", " < "].iter().any(|mark| head.unwrap_or(text).contains(mark))
+            || (after.path.ends_with(".go") && text.lines().any(is_embedded));
+    let is_in_use = name::tokens(text).any(|word| word == name::last_token(name))
         || after.declarations(name).any(|getter| getter.kind == Kind::Key)
         || after.uses(name) >= before.uses(name).max(1);
     let path = format!("{}.{name}", old.owner.last().map_or("", String::as_str));
@@ -149,8 +177,21 @@ fn may_still_have(scene: &Scene, loss: &Loss, old: &Declaration) -> bool {
     };
     (inherits && old.kind == Kind::Method)
         || (is_in_use && is_dynamic(after) && matches!(old.kind, Kind::Field | Kind::Method))
-        || text.contains(&format!("\"{name}\""))
+        || ["\"", "'"].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}")))
         || scene.survey.holders(name).files().any(reads_it)
+}
+
+/// A command whose function still takes the value gets the flag from a shared decorator.
+fn is_still_taken(loss: &Loss, flag: &Declaration) -> bool {
+    let mut namesakes = loss.pair.after.declarations_like(loss.name);
+    namesakes.any(|d| d.kind == Kind::Parameter && d.owner == flag.owner)
+}
+
+fn has_changed_kind(loss: &Loss, owner: &Declaration) -> bool {
+    let is_data = |kind| matches!(kind, Kind::Constant | Kind::Variable | Kind::Key | Kind::Alias);
+    let mut earlier =
+        loss.pair.before.declarations(&owner.name).filter(|d| d.owner == owner.owner).peekable();
+    earlier.peek().is_some() && earlier.all(|d| is_data(d.kind) != is_data(owner.kind))
 }
 
 /// Whether an object may have members that its declaration does not list.
@@ -159,11 +200,9 @@ fn is_dynamic(file: &Version) -> bool {
 }
 
 fn is_in_braces(mention: &Mention) -> bool {
-    mention.is_code() && mention.callee().is_some() && is_open_brace(mention.code_sides().0)
-}
-
-fn is_open_brace(before: &str) -> bool {
-    before.rfind(['{', '(']).is_some_and(|at| before[at..].starts_with('{'))
+    mention.is_code()
+        && mention.callee().is_some()
+        && positional::ends_in_braces(mention.code_sides().0)
 }
 
 /// Whether the doc could as well mean a declaration that is still there.

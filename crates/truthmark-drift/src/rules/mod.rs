@@ -9,13 +9,14 @@ pub mod member;
 pub mod moved;
 pub mod path;
 mod remains;
+pub mod tested;
 pub mod value;
 pub mod waning;
 
 use serde_json::json;
 use truthmark_docs::Project;
 use truthmark_docs::markdown::Heading;
-use truthmark_repo::{Diagnostic, Rule, TextEdit, Tree};
+use truthmark_repo::{Diagnostic, Rule, Severity, TextEdit, Tree};
 
 use crate::code::{Identity, Loss, Pair, Shift, Sightings, Successor, Survey, Version};
 use crate::doc::{Mention, Page};
@@ -62,6 +63,13 @@ impl<'p> Finding<'p> {
         let diagnostic = diagnostic.at(&mention.page.doc.source, mention.range.clone());
         let (page, at, is_entry) = (mention.page, mention.range.start, mention.is_subject());
         Self { page, at, is_entry, diagnostic: diagnostic.about(subject) }
+    }
+
+    /// Makes a review of an error, and says why.
+    pub fn doubt(&mut self, reason: &str) {
+        self.diagnostic.severity = Severity::Review;
+        self.diagnostic.fix = None;
+        self.diagnostic.notes.push(reason.to_owned());
     }
 }
 
@@ -122,7 +130,10 @@ fn report_loss<'p>(
             noting(found, "was in", &loss.pair.before, loss.span.line),
         ));
     };
-    let respelled = if old == loss.name { Some(name.to_owned()) } else { name::respell(name, old) };
+    // A variant `AuthorDate` is declared as `author-date` too.
+    let is_derived = old != loss.name
+        || (old.contains('-') && !old.starts_with('-') && name::is_code_shaped(name));
+    let respelled = if is_derived { name::respell(name, old) } else { Some(name.to_owned()) };
     let new = respelled.as_deref().unwrap_or(name);
     if new == old || wording::gives(mention, new) {
         return None;

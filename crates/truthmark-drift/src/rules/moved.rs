@@ -5,9 +5,9 @@ use truthmark_repo::{Diagnostic, Rule};
 
 use super::gone::GONE;
 use super::{Finding, Scene, noting, replacing, report_loss};
-use crate::code::{Loss, Pair, Version};
+use crate::code::{Loss, Pair, Standing, Version};
 use crate::doc::{Form, Mention, Place};
-use crate::guard::{Belief, foreign};
+use crate::guard::Belief;
 use crate::name::{self, Prose};
 
 pub const MOVED: Rule = Rule {
@@ -47,7 +47,10 @@ fn new_home<'a>(scene: &Scene<'a>, loss: &Loss) -> Option<(&'a Version, &'a Decl
         let had = pair.before.declarations(loss.name).any(|d| is_home(&d));
         Some((&pair.after, pair.after.declarations(loss.name).find(is_home).filter(|_| !had)?))
     };
-    let homes: Vec<_> = scene.survey.changed_holders(loss.name).filter_map(arrival).collect();
+    let peers = scene.survey.changed_holders(loss.name).filter(|pair| {
+        (pair.after.standing == Standing::Code) == (loss.pair.before.standing == Standing::Code)
+    });
+    let homes: Vec<_> = peers.filter_map(arrival).collect();
     let shape = loss.declaration.map(|old| old.shape);
     homes.into_iter().max_by_key(|(_, new)| Some(new.shape) == shape)
 }
@@ -95,7 +98,7 @@ fn in_module<'p>(
     (file, new): (&Version, &Declaration),
 ) -> Option<Finding<'p>> {
     let (name, old) = (loss.name, &loss.pair.before);
-    let imported = foreign::import_in_block(mention, name).filter(|_| {
+    let imported = mention.import_of(name).filter(|_| {
         mention.form != Form::Code
             || name::tokens(mention.before()).any(|w| name::among(w, "import from use"))
     });

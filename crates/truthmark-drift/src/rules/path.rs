@@ -69,6 +69,8 @@ fn meaning(scene: &Scene, place: &Place, moved: &Relocation) -> Belief {
         }
         _ if written.form == Form::Address || is_cited() => Belief::Sure,
         _ if !is_path && (moved.is_folder || !written.fills_span()) => Belief::No,
+        // A launcher is often named after the program that it starts.
+        _ if !is_path && scene.identity().is_called(written.text()) => Belief::No,
         _ if reader::is_readers_file(written) || written.after().starts_with("/<") => Belief::No,
         // `v1.0:src/main.rs` and `host:src/main.rs` are in another tree.
         _ if written.before().ends_with(':') && written.command().len() > 1 => Belief::Maybe,

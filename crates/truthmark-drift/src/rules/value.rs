@@ -4,7 +4,7 @@ use truthmark_facts::{Binding, Value};
 use truthmark_repo::{Diagnostic, Rule};
 
 use super::{Finding, Scene, noting};
-use crate::code::{Unbound, Version, names_of, owners};
+use crate::code::{Standing, Unbound, Version, names_of, owners};
 use crate::doc::literal::Literal;
 use crate::doc::statement::{Statement, Voice};
 use crate::doc::{Form, Mention, Tie};
@@ -86,10 +86,25 @@ pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, unbound: &Unbound) -> Opt
     let belief = (foreign::belief(mention, before, scene.identity()))
         .and(of_given_owner(mention, before, old))?
         .and(of_wording(mention, &statement, &literals[0], old))?
+        .and(Belief::sure_if(!is_deferred(scene, old, new)))?
         .and(against_rivals(scene, mention, before, old))?;
     let found = report(mention, &literals, old, new, belief);
     let at = Mention { range: literals[0].range_in(mention.page.text()), ..mention.clone() };
     Some(Finding::new(&at, mention.text(), noting(found, "changed in", file, new.span.line)))
+}
+
+/// An empty default may only stand for "not given", with the old value applied further on.
+fn is_deferred(scene: &Scene, old: &Binding, new: &Binding) -> bool {
+    let is_empty = new.value == Value::Null || new.value == Value::Text(String::new());
+    let has_it = |file: &Version| file.facts().bindings.iter().any(|it| it.value.same(&old.value));
+    let changed = scene.pairs.iter().filter(|pair| pair.is_compared()).map(|pair| &pair.after);
+    let holders = match &old.value {
+        Value::Text(text) => Some(scene.survey.holders(text).files()),
+        _ => None,
+    };
+    is_empty
+        && !matches!(old.value, Value::Bool(_))
+        && changed.chain(holders.into_iter().flatten()).any(has_it)
 }
 
 /// Whether the statement gives the new value too, and so tells of the change itself.
@@ -194,7 +209,13 @@ fn against_rivals(scene: &Scene, mention: &Mention, file: &Version, old: &Bindin
     };
     let mut belief = Belief::Sure;
     let files = scene.survey.binders(word).files().chain(scene.survey.holders(word).files());
-    for other in files {
+    // A built file may be stale, and a settings file is mostly just one use of the product.
+    let is_a_use = |other: &Version| match other.standing {
+        Standing::Deployment | Standing::Generated => true,
+        Standing::Data => old.default && !other.path.to_lowercase().contains("default"),
+        _ => false,
+    };
+    for other in files.filter(|other| file.standing != Standing::Code || !is_a_use(other)) {
         let is_rival = |rival: &&Binding| {
             (rival.default || !rival.local)
                 && rival.value.same(&old.value)

@@ -48,6 +48,9 @@ impl<'p> Reader<'_, 'p> {
                 Shape::Item
                     if block.range.start > own.range.start
                         && self.opens_with_other_name(self.text(block.range.clone())) => {}
+                // The choices of a type are no statement of which one is taken.
+                _ if block.range.start > own.range.start
+                    && is_type_line(self.text(block.range.clone())) => {}
                 Shape::Paragraph | Shape::Item => {
                     let is_marker = |it: &Range<usize>| {
                         it.start == block.range.start && block.shape == Shape::Item && it.len() < 4
@@ -117,4 +120,9 @@ const MAX_TERM_WORDS: usize = 3;
 
 fn is_default_label(text: &str) -> bool {
     Prose::new(text).is("default, default value, defaults to")
+}
+
+fn is_type_line(text: &str) -> bool {
+    let prose = Prose::new(text);
+    prose.starts_with("type") && text.contains(':') && !prose.has("default, defaults")
 }

@@ -91,7 +91,15 @@ impl<'p> Mention<'p> {
                 }
             }
             _ if self.is_subject() || (self.is_marked() && is_term(self.page, self.block())) => {
-                found.extend(reader.in_entry(sentence.end))
+                found.extend(reader.in_entry(sentence.end));
+                // "Options and their defaults:" speaks for each "`name`: `value`" below it.
+                let is_bare = self.after().starts_with("`: `") || self.after().starts_with("` = `");
+                if is_bare && reader.is_among_defaults() {
+                    found.insert(
+                        0,
+                        Statement { voice: Voice::Default, ..reader.in_sentence(sentence) },
+                    );
+                }
             }
             _ if self.is_code() && !self.fills_span() => {}
             _ => {
@@ -149,21 +157,26 @@ impl<'p> Reader<'_, 'p> {
         {
             return Some(self.read(mention.page.range_of(line)));
         }
+        let voice = if self.is_among_defaults() || self.copies_declaration() {
+            Voice::Default
+        } else {
+            Voice::Example
+        };
+        Some(Statement::new(self.assignment()?, voice))
+    }
+
+    /// Whether the heading, or the sentence that leads to the block, announces defaults.
+    fn is_among_defaults(&self) -> bool {
+        let mention = self.mention;
         let intro = mention.leads().last().map(|lead| lead.trim_end().rsplit(". ").next());
-        let shows_defaults = mention
+        mention
             .page
             .headings_over(mention.range.start)
             .take(1)
             .map(|heading| heading.text.as_str())
             .chain(intro.flatten())
             .map(Prose::new)
-            .any(|prose| prose.has("default, defaults") && !prose.has(OVERRIDING_WORDS));
-        let voice = if shows_defaults || self.copies_declaration() {
-            Voice::Default
-        } else {
-            Voice::Example
-        };
-        Some(Statement::new(self.assignment()?, voice))
+            .any(|prose| prose.has("default, defaults") && !prose.has(OVERRIDING_WORDS))
     }
 
     /// A default in the comment above the mention's line, or in the help text that hangs under it.

@@ -116,6 +116,20 @@ fn a_name_that_the_docs_go_on_writing_may_live_elsewhere() {
 }
 
 #[test]
+fn a_name_that_later_tests_use_may_still_work() {
+    let test = "def test_it():\n    old_name()\n";
+    let repo = TestRepo::with(&[
+        ("app.py", "def old_name(): pass\n"),
+        ("tests/test_app.py", test),
+        ("README.md", "Call `old_name`.\n"),
+    ]);
+    repo.write("app.py", "from other import *\n").commit("remove");
+    assert_eq!(brief(&repo.truthmark(&["drift", "--all", "--json"])), "error gone 1");
+    repo.write("tests/test_app.py", test.replace("_it", "_more")).commit("test");
+    assert_eq!(brief(&repo.truthmark(&["drift", "--all", "--json"])), "review gone 1");
+}
+
+#[test]
 fn a_plain_word_or_an_example_that_has_long_stood_is_only_doubted() {
     let code = "def old_name(): pass\n\ndef handlers(): pass\n";
     let doc = "Call `old_name`.\n\nCall `handlers`.\n\n```python\nold_name()\n```\n";

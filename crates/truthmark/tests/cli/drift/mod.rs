@@ -7,6 +7,8 @@ mod idioms;
 mod languages;
 mod namesakes;
 mod rules;
+mod styles;
+mod survivors;
 mod values;
 
 use truthmark_testkit::{Run, TestRepo};

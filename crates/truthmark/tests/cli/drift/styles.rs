@@ -1,0 +1,144 @@
+//! The many ways in which docs write a name or a value.
+
+use truthmark_testkit::TestRepo;
+
+use super::check_docs;
+use crate::Truthmark;
+
+#[test]
+fn underscores_around_a_name_may_be_emphasis() {
+    check_docs(
+        &[("app.py", "class GitProcessor: pass\ndef maxRetries(): pass\n")],
+        |repo| _ = repo.write("app.py", ""),
+        &[
+            ("- [_GitProcessor_](#git): adds the branch", "error gone 1"),
+            ("* __maxRetries:__ how often", "error gone 1"),
+            ("Call `_maxRetries_`.", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_fix_renames_the_label_of_a_link_with_its_definition() {
+    let doc = "See [`load_user`].\n\n[`load_user`]: api.md#users\n";
+    let repo = TestRepo::with(&[("app.py", "def load_user(id): return id\n"), ("README.md", doc)]);
+    repo.edit("app.py", "load_user", "find_user");
+    repo.truthmark(&["drift", "--base", "HEAD", "--fix"]).expect(0);
+    assert_eq!(repo.read("README.md"), doc.replace("load_user", "find_user"));
+}
+
+#[test]
+fn a_go_example_imports_many_packages_at_once() {
+    let example =
+        |path| format!("```go\nimport (\n\t\"fmt\"\n\tlog \"{path}\"\n)\nlog.SetLevel(1)\n```");
+    check_docs(
+        &[
+            ("go.mod", "module example.com/us/shop\n"),
+            ("shop.go", "package shop\nfunc SetLevel(l int) {}\n"),
+        ],
+        |repo| _ = repo.write("shop.go", "package shop\n"),
+        &[
+            (&example("example.com/us/shop"), "error gone 6"),
+            (&example("example.com/them/zap"), ""),
+        ],
+    );
+}
+
+#[test]
+fn an_example_may_override_a_method_of_ours() {
+    let example =
+        |base| format!("```py\nclass Echo({base}):\n    def on_close(self):\n        pass\n```");
+    check_docs(
+        &[("app.py", "class Endpoint:\n  def on_close(self): pass\n")],
+        |repo| _ = repo.write("app.py", "class Endpoint: pass\n"),
+        &[(&example("Endpoint"), "error gone 3"), (&example("object"), "")],
+    );
+}
+
+#[test]
+fn an_attribute_is_written_without_its_suffix() {
+    check_docs(
+        &[("A.cs", "class RetryAfterAttribute : Attribute {}\n")],
+        |repo| _ = repo.write("A.cs", ""),
+        &[("Add `[RetryAfter]`.", "error gone 1")],
+    );
+}
+
+#[test]
+fn a_plugin_is_run_through_its_host() {
+    check_docs(
+        &[
+            ("Cargo.toml", "[package]\nname = \"git-tidy\"\n"),
+            ("src/main.rs", "fn f() { Arg::new(\"a\").long(\"by-date\"); }\n"),
+        ],
+        |repo| _ = repo.write("src/main.rs", "fn f() {}\n"),
+        &[("Run `git tidy --by-date`.", "error gone 1"), ("Run `git log --by-date`.", "")],
+    );
+}
+
+#[test]
+fn a_default_is_found_in_each_layout() {
+    let code = |on, mode| {
+        format!("export const defaults = {{ logging: {{ color: {on}, mode: '{mode}' }} }}\n")
+    };
+    check_docs(
+        &[("config.ts", &code(true, "auto"))],
+        |repo| _ = repo.write("config.ts", code(false, "fast")),
+        &[
+            ("`logging.color` defaults to `true`.", "error value 1"),
+            (
+                "Options and their defaults:\n\n- `color`: `true`. Whether to paint.",
+                "error value 3",
+            ),
+            (
+                "## logging.mode\n\n- **Type:** `'auto' | 'fast'`\n- **Default:** `'auto'`",
+                "error value 4",
+            ),
+            ("## `logging.<name>.mode`\n\nDefault: `:auto`", "error value 3"),
+        ],
+    );
+}
+
+#[test]
+fn a_default_may_be_a_constant_of_another_file() {
+    let cli =
+        "from limits import PATIENCE\nparser.add_argument(\"--max-wait\", default=PATIENCE)\n";
+    check_docs(
+        &[("cli.py", cli), ("limits.py", "PATIENCE = 30\n")],
+        |repo| _ = repo.edit("limits.py", "30", "45"),
+        &[("`--max-wait` defaults to 30.", "error value 1"), ("`--max-wait` defaults to 45.", "")],
+    );
+}
+
+#[test]
+fn deployment_files_declare_variables() {
+    for (path, text) in [
+        ("Dockerfile", "FROM scratch\nENV MAX_WAIT=30\n"),
+        (".env.example", "MAX_WAIT=30\n"),
+        ("compose.yaml", "services:\n  web:\n    environment:\n      MAX_WAIT: ${MAX_WAIT:-30}\n"),
+    ] {
+        let doc = "`MAX_WAIT` defaults to 30.";
+        check_docs(
+            &[(path, text)],
+            |repo| _ = repo.edit(path, "30", "45"),
+            &[(doc, "error value 1")],
+        );
+        let code = ("app.py", "wait = os.getenv(\"MAX_WAIT\", 30)\n");
+        check_docs(
+            &[(path, text), code],
+            |repo| _ = repo.edit("app.py", "30", "45"),
+            &[(doc, "error value 1")],
+        );
+        check_docs(&[(path, text), code], |repo| _ = repo.remove(path), &[(doc, "")]);
+    }
+}
+
+#[test]
+fn another_variable_in_the_same_place_is_no_certain_rename() {
+    let code = |name: &str| format!("{} = os.getenv(\"SHOP_S3_{name}\")\n", name.to_lowercase());
+    check_docs(
+        &[("app.py", &code("USE_SSL"))],
+        |repo| _ = repo.write("app.py", code("ANONYMOUS")),
+        &[("Set `SHOP_S3_USE_SSL`.", "error gone 1")],
+    );
+}

@@ -1,0 +1,163 @@
+//! Names that left one place in the code, and still work.
+
+use truthmark_testkit::TestRepo;
+
+use super::{check_docs, drift};
+
+#[test]
+fn a_flag_outlives_its_copy_in_a_completion_script() {
+    let parser = "fn app() { Command::new(\"shop\").arg(Arg::new(LIST).long(\"list\")); }\n";
+    check_docs(
+        &[("src/app.rs", parser), ("completions/shop.bash", "case $1 in\n  --list) ;;\nesac\n")],
+        |repo| _ = repo.remove("completions/shop.bash"),
+        &[("Run `shop --list`.", "")],
+    );
+}
+
+#[test]
+fn a_flag_may_move_into_a_helper_or_another_file() {
+    let before = "fn app() { Arg::new(\"a\").long(\"show-stats\"); Arg::new(\"b\").long(\"zero-stats\"); }\n";
+    check_docs(
+        &[("src/app.rs", before)],
+        |repo| _ = repo.write("src/app.rs", "fn app() { switch(\"show-stats\"); }\n"),
+        &[("Pass `--show-stats`.", ""), ("Pass `--zero-stats`.", "error gone 1")],
+    );
+    let command = "@cli.command()\ndef sync_all():\n    pass\n";
+    check_docs(
+        &[("shop/cli.py", &format!("import click\n\n{command}"))],
+        |repo| _ = repo.write("shop/cli.py", "import click\n").write("shop/sync.py", command),
+        &[("Run `shop sync-all`.", "")],
+    );
+}
+
+#[test]
+fn libraries_supply_help_and_short_flags_are_everyones() {
+    let code = "p.add_argument(\"-h\", \"--help\")\np.add_argument(\"-D\", \"--depth\")\n";
+    check_docs(
+        &[("shop/app.py", code)],
+        |repo| _ = repo.write("shop/app.py", ""),
+        &[
+            ("Run `shop --help`.", ""),
+            ("Run `cargo clippy -- -D warnings`.", ""),
+            ("`-D, --define` sets a name.", ""),
+            ("Run `shop -D 1`.", "error gone 1"),
+        ],
+    );
+}
+
+#[test]
+fn a_positional_parameter_may_take_another_name() {
+    let other = ("src/other.js", "export function emit(listener, type) {}\n");
+    let code = "export function subscribe(type, listener) { return [type, listener] }\n";
+    let doc = "## subscribe(type, listener)";
+    check_docs(
+        &[("src/events.js", code), other],
+        |repo| _ = repo.write("src/events.js", code.replace("listener", "handler")),
+        &[(doc, ""), ("## subscribe\n\n- `listener`: what to call", "review member 3")],
+    );
+    check_docs(
+        &[("src/events.js", code), other],
+        |repo| _ = repo.write("src/events.js", code.replace(", listener", "")),
+        &[(doc, "error member 1")],
+    );
+}
+
+#[test]
+fn a_namespace_may_become_an_object() {
+    let session = "class Session {\n  func request() {}\n}\n";
+    check_docs(
+        &[("Session.swift", session), ("Net.swift", "enum Net {\n  static func request() {}\n}\n")],
+        |repo| _ = repo.write("Net.swift", "let Net = Session()\n"),
+        &[("Call `Net.request()`.", "")],
+    );
+}
+
+#[test]
+fn a_private_field_is_not_its_property() {
+    let property = "  @property\n  def dev_mode(self):\n    return 1\n";
+    let class =
+        |field| format!("class Env:\n  def __init__(self):\n    self.{field} = None\n{property}");
+    check_docs(
+        &[("env.py", &class("_dev_mode"))],
+        |repo| _ = repo.write("env.py", class("ready")),
+        &[("## Env\n\n- `dev_mode`", "")],
+    );
+}
+
+#[test]
+fn an_edited_test_that_still_uses_a_name_shows_that_it_works() {
+    let test = "def test_it():\n    assert shop.load_user(1)\n";
+    let files = [("shop.py", "def load_user(id): pass\n"), ("tests/test_shop.py", test)];
+    let repo = TestRepo::with(&files);
+    repo.write("README.md", "Call `load_user`.\n").write("shop.py", "from people import *\n");
+    assert_eq!(drift(&repo), "error gone 1");
+    repo.write("tests/test_shop.py", format!("import people\n{test}"));
+    assert_eq!(drift(&repo), "review gone 1");
+}
+
+#[test]
+fn a_new_dependency_may_take_over_a_deleted_file() {
+    let code = ("lib/parser.js", "export function parseReply() {}\n");
+    for (dependency, expected) in [("shop-parser", "review gone 1"), ("lodash", "error gone 1")] {
+        let manifest = format!(r#"{{"name": "shop", "dependencies": {{"{dependency}": "1"}}}}"#);
+        check_docs(
+            &[code, ("package.json", r#"{"name": "shop"}"#)],
+            |repo| _ = repo.remove(code.0).write("package.json", &manifest),
+            &[("Call `parseReply`.", expected)],
+        );
+    }
+}
+
+#[test]
+fn a_package_is_not_our_file_of_the_same_name() {
+    let manifest = ("package.json", r#"{"name": "shop"}"#);
+    check_docs(
+        &[
+            ("src/context.ts", "export function useContext() {}\n"),
+            ("src/react.ts", "1\n"),
+            manifest,
+        ],
+        |repo| _ = repo.remove("src/context.ts"),
+        &[
+            ("```js\nimport { useContext } from 'react'\n```", ""),
+            ("```js\nimport { useContext } from 'shop'\n```", "error gone 2"),
+            ("Call `React.useContext`.", "review gone 1"),
+        ],
+    );
+}
+
+#[test]
+fn a_tools_own_settings_file_is_only_one_use_of_it() {
+    let manifest = ("pyproject.toml", "[project]\nname = \"shop\"\n");
+    check_docs(
+        &[("shop.toml", "[envs]\npost_install = 1\nother = 2\n"), manifest],
+        |repo| _ = repo.write("shop.toml", "[envs]\nother = 2\n"),
+        &[("Set `envs.post_install`.", "")],
+    );
+}
+
+#[test]
+fn a_built_copy_keeps_no_name_declared() {
+    let function = "function makeSlug() {}\n";
+    let built = format!("// Generated from src/. DO NOT EDIT.\n{function}");
+    check_docs(
+        &[("src/slug.js", function), ("lib/all.js", &built)],
+        |repo| _ = repo.remove("src/slug.js"),
+        &[("Call `makeSlug`.", "review gone 1")],
+    );
+}
+
+#[test]
+fn an_empty_default_may_defer_to_the_old_one() {
+    let flag = |default| {
+        format!("package main\nvar table = flag.String(\"table\", \"{default}\", \"the table\")\n")
+    };
+    check_docs(
+        &[
+            ("main.go", &flag("versions")),
+            ("db.go", "package main\nconst Fallback = \"versions\"\n"),
+        ],
+        |repo| _ = repo.write("main.go", flag("")),
+        &[("`--table` defaults to `versions`.", "review value 1")],
+    );
+}
