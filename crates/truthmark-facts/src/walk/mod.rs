@@ -14,6 +14,7 @@ mod derived;
 mod flags;
 mod imports;
 mod macros;
+mod membership;
 mod named;
 mod schemas;
 mod scopes;
@@ -126,6 +127,7 @@ impl<'t> Walker<'t> {
         self.usage_text();
         self.members_of_imports();
         self.evaluate_bindings();
+        self.give_flags_to_commands();
         self.facts.fingerprint = self.tree.root().fingerprint();
         self.facts
     }

@@ -17,7 +17,7 @@ pub struct Place {
 }
 
 /// A position in the stack of scopes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Level(usize);
 
 pub struct Scope<'t> {
@@ -147,7 +147,11 @@ impl<'t> Scopes<'t> {
     /// result happens to be kept in.
     pub fn place_of_call(&self) -> Place {
         let owns = |kind| is_function(kind) || matches!(kind, Kind::Type | Kind::Module);
-        let owner = self.outward(self.top()).find(|(_, scope)| scope.kind.is_some_and(owns));
+        // A variant that has fields is a type to them, as a subcommand is to its flags.
+        let is_around = |level, kind| kind == Kind::Variant && level != self.top();
+        let owner = self.outward(self.top()).find(|(level, scope)| {
+            scope.kind.is_some_and(|kind| owns(kind) || is_around(*level, kind))
+        });
         self.place(owner.map_or(Self::FILE, |(level, _)| level))
     }
 }
