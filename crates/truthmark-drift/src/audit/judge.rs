@@ -10,7 +10,7 @@ use super::doubt::Claim;
 use super::past::Past;
 use super::trace::Break;
 use super::{Observer, stage};
-use crate::code::{Delta, Identity, Search, Shift, Shifts, Sightings, Version};
+use crate::code::{Delta, Identity, Origin, Search, Shift, Shifts, Sightings, Version};
 use crate::doc::{Form, Mention};
 use crate::rules::{Finding, Scene, gone, tested, value};
 use crate::{Drift, join, name};
@@ -45,7 +45,7 @@ pub fn findings<'p>(
     });
     let deltas: Vec<_> = deltas.into_iter().collect::<Result<_>>()?;
     let cases: Vec<_> =
-        causes.par_iter().zip(&deltas).map(|(b, delta)| Case::new(b, delta)).collect();
+        causes.par_iter().zip(&deltas).map(|(b, delta)| Case::new(b, delta, past)).collect();
 
     let words = cases.iter().flat_map(|case| join::words_to_search(&case.shifts, &case.mentions));
     let sightings = Sightings::search(drift.tree, &[], words.collect());
@@ -105,12 +105,18 @@ fn changes_behind(drift: &Drift, past: &Past, broken: &Break) -> Result<Vec<Chan
 }
 
 impl<'a, 'p> Case<'a, 'p> {
-    fn new(breaks: &'a [Break<'a, 'p>], delta: &'a Delta) -> Self {
+    fn new(breaks: &'a [Break<'a, 'p>], delta: &'a Delta, past: &Past) -> Self {
         let mentions: Vec<_> = breaks.iter().map(|broken| broken.doubt.mention.clone()).collect();
         let names = Search::new(mentions.iter().flat_map(|m| name::spellings(m.text())).collect());
         let mut shifts = delta.shifts(|pair| !names.held(pair.before.text().as_bytes()).is_empty());
         let is_in_question = |shift: &Shift| match shift {
             Shift::Unbound(_) => is_value(&breaks[0]),
+            // A string that the code once held was, as often as not, another program's name.
+            Shift::Loss(loss)
+                if has_stood(&breaks[0], past) && loss.origin() < Origin::Declared =>
+            {
+                false
+            }
             Shift::Loss(_) | Shift::Relocation(_) => !is_value(&breaks[0]),
             Shift::RareValue(_) | Shift::Edit(_) | Shift::EditedFile(_) => false,
         };
@@ -149,12 +155,23 @@ fn excuse(broken: &Break, rule: &Rule, past: &Past) -> Option<&'static str> {
     if rule.code == gone::GONE.code && broken.is_still_written {
         return Some("later commits still wrote this name in the docs");
     }
+    let was_deleted = broken.drop.witness.as_ref().is_some_and(|file| {
+        let mut revisions = past.history.revisions(&file.path).iter();
+        revisions.any(|it| it.step == broken.drop.step && it.entry.is_none())
+    });
+    if rule.code == gone::GONE.code && was_deleted && has_stood(broken, past) {
+        return Some("its whole file went, and may now be in a package of its own");
+    }
     let mention = &broken.doubt.mention;
-    let is_plain_word = mention.text().chars().all(char::is_lowercase)
+    let is_plain_word = !mention.text().contains('-')
+        && !name::is_code_shaped(mention.text())
         && !mention.is_call()
         && !mention.is_in_path();
     let could_be_anyones = is_plain_word || mention.form == Form::Code;
-    let has_stood = past.history.now() - broken.drop.step >= COMMITS_UNCHALLENGED;
-    (!is_value(broken) && could_be_anyones && has_stood)
+    (!is_value(broken) && could_be_anyones && has_stood(broken, past))
         .then_some("a plain word or an example that has stood this long may mean something else")
+}
+
+fn has_stood(broken: &Break, past: &Past) -> bool {
+    past.history.now() - broken.drop.step >= COMMITS_UNCHALLENGED
 }

@@ -60,10 +60,9 @@ impl<'t> Past<'t> {
     }
 
     pub fn lost_path<'p>(&self, mention: &Mention<'p>) -> Option<Doubt<'p>> {
-        let paths = self
-            .lost
-            .get(&Key::of(mention.text()))
-            .filter(|_| mention.is_in_path() || mention.fills_span())?;
+        let paths = self.lost.get(&Key::of(mention.text())).filter(|_| {
+            mention.is_in_path() || mention.fills_span() || mention.before().ends_with('.')
+        })?;
         let meant = paths.iter().filter(|(path, _)| mention.as_place(path).is_some());
         let (path, _) = meant.max_by_key(|(_, life)| life.end)?;
         Some(Doubt { mention: mention.clone(), claim: Claim::Path(path.clone()) })

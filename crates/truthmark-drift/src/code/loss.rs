@@ -14,6 +14,8 @@ pub struct Loss<'d> {
     pub declaration: Option<&'d Declaration>,
     /// Where the name stood.
     pub span: Span,
+    /// Whether code that runs lost the name as well, if this file only describes it.
+    pub is_in_code_too: bool,
 }
 
 /// How much the old code had to do with a name.
@@ -35,7 +37,10 @@ const OPTION_HOLDERS: &str = "opts options config cfg settings params props this
 const PARSING_MARKS: [&str; 6] = ["argv", "ARGV", "== ", "=>", "case ", "when "];
 
 const DEFINING_WORDS: &str = "def defp defn defmacro defmodule fn fun func function proc sub let \
-    val var const class module type struct enum message rpc variable table";
+    val var const class module type struct enum message rpc variable table using define";
+
+const CALLING_WORDS: &str =
+    "return new await yield throw else if unless while when case do in and or not";
 
 /// Declarations that went, and words that the file uses markedly less.
 pub fn all(pair: &Pair) -> impl Iterator<Item = Loss<'_>> {
@@ -44,12 +49,8 @@ pub fn all(pair: &Pair) -> impl Iterator<Item = Loss<'_>> {
         true => pair.counterpart(old).is_none(),
         false => !after.holds(name::last_token(&old.name)),
     };
-    let declared = (before.facts().declarations.iter().filter(has_left)).map(move |d| Loss {
-        name: &d.name,
-        pair,
-        declaration: Some(d),
-        span: d.span,
-    });
+    let declared =
+        (before.facts().declarations.iter().filter(has_left)).map(move |d| Loss::of(pair, d));
     // In a data file with keys, other words are values and descriptions.
     let has_words = match before.standing {
         Standing::Data => !before.has_syntax(),
@@ -63,7 +64,13 @@ pub fn all(pair: &Pair) -> impl Iterator<Item = Loss<'_>> {
             after.uses(text) + (before.uses(text) / 2).clamp(1, 2) <= before.uses(text)
         })
         .filter(|(text, _)| !before.declarations(text).any(|d| has_left(&d)))
-        .map(|(name, word)| Loss { name, pair, declaration: None, span: word.span })
+        .map(|(name, word)| Loss {
+            name,
+            pair,
+            declaration: None,
+            span: word.span,
+            is_in_code_too: false,
+        })
         .filter(|loss| name::is_code_shaped(loss.name) || loss.origin() == Origin::Declared)
         .collect();
     words.sort_by_key(|loss| (loss.span.start, loss.name));
@@ -71,6 +78,15 @@ pub fn all(pair: &Pair) -> impl Iterator<Item = Loss<'_>> {
 }
 
 impl<'d> Loss<'d> {
+    pub fn of(pair: &'d Pair, declaration: &'d Declaration) -> Self {
+        let (name, span) = (declaration.name.as_str(), declaration.span);
+        Self { name, pair, declaration: Some(declaration), span, is_in_code_too: false }
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.pair.before.path.ends_with(".d.ts")
+    }
+
     pub fn kind(&self) -> Option<Kind> {
         self.declaration.map(|declaration| declaration.kind)
     }
@@ -106,7 +122,9 @@ impl<'d> Loss<'d> {
             Some(d) if d.kind == Kind::Alias => Origin::Declared,
             // Typings describe what others define. A member of ours is in the code as well.
             Some(d)
-                if before.path.ends_with(".d.ts") && (is_member(d) || d.kind == Kind::Module) =>
+                if self.is_typing()
+                    && !self.is_in_code_too
+                    && (is_member(d) || d.kind == Kind::Module) =>
             {
                 Origin::Used
             }
@@ -130,7 +148,13 @@ impl<'d> Loss<'d> {
             None if !before.has_syntax() => {
                 let opens_line = !left.contains(in_word) || among(previous, "local export");
                 let is_set = opens_line && right.trim_start().starts_with(['=', ':']);
-                if is_set || among(previous, DEFINING_WORDS) {
+                // As in `Reply send(`, where the word before can only be a type.
+                let is_typed = right.starts_with('(')
+                    && left.ends_with([' ', '*', '&'])
+                    && !opens_line
+                    && !left.contains(['=', '(', '"', '!', '?', '|'])
+                    && !name::tokens(left).any(|word| among(word, CALLING_WORDS));
+                if is_set || is_typed || among(previous, DEFINING_WORDS) {
                     Origin::Declared
                 } else {
                     Origin::Used

@@ -115,9 +115,22 @@ impl<'d> Loss<'d> {
                 || !is_twin
                 || self.substitute().is_some_and(|it| it.name == new);
         }
-        are_alike(self.name, new)
+        // `run_auto` and `run_copy` share a word, and with other bodies they are other functions.
+        let has_new_body = !is_twin && self.declaration.is_some_and(|old| old.body.is_some());
+        let is_reworded = match has_new_body {
+            true => {
+                likeness(self.name, new) >= MIN_LIKENESS
+                    || is_within(self.name, new)
+                    || is_within(new, self.name)
+            }
+            false => are_alike(self.name, new),
+        };
+        // Every case of an enum is named once in each switch over it.
+        let is_used_alike =
+            uses > 1 && uses == self.pair.after.uses(new) && self.kind() != Some(Kind::Variant);
+        is_reworded
             || (has_substance && (is_twin || self.kind() == Some(Kind::Flag)))
-            || (uses > 1 && uses == self.pair.after.uses(new))
+            || is_used_alike
     }
 }
 
@@ -136,6 +149,11 @@ fn likeness(a: &str, b: &str) -> f64 {
 
 fn are_alike(a: &str, b: &str) -> bool {
     Key::of(a) == Key::of(b) || name::share_a_part(a, b) || likeness(a, b) >= MIN_LIKENESS
+}
+
+fn is_within(short: &str, long: &str) -> bool {
+    let parts = name::parts(long);
+    name::parts(short).iter().all(|part| parts.contains(part))
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

@@ -94,8 +94,7 @@ impl<'d> Unbound<'d> {
     fn renamed_key(&self) -> Option<&'d str> {
         let (pair, old) = (self.pair, self.binding);
         let declaration = pair.before.declarations(&old.key).find(|d| d.owner == old.owner)?;
-        let (name, span) = (declaration.name.as_str(), declaration.span);
-        let loss = Loss { name, pair, declaration: Some(declaration), span };
+        let loss = Loss::of(pair, declaration);
         let successor = loss.successor(&[]).filter(|_| pair.counterpart(declaration).is_none())?;
         Some(successor.name)
     }

@@ -30,6 +30,7 @@ impl<'p> Mention<'p> {
             Tie::Direct
         } else if (self.is_code() && self.outer_lines().flat_map(name::tokens).any(is_it))
             || (self.form != Form::Code && (names_it(before) || names_it(after)))
+            || self.row_subject().is_some_and(names_it)
         {
             Tie::Sentence
         } else if self.leads().any(names_it) || headings.next().is_some_and(|h| titles(h, key)) {
@@ -52,7 +53,27 @@ impl<'p> Mention<'p> {
         (self.page.headings_over(at))
             .filter(move |heading| !heading.range.contains(&at))
             .map(|heading| heading.text.as_str())
+            .chain(self.page.title.as_deref())
             .filter(|text| !name::tokens(text).all(|word| name::among(word, PART_HEADINGS)))
+    }
+
+    /// The first cell of the mention's row, if it stands in a later one with other names only.
+    fn row_subject(&self) -> Option<&'p str> {
+        let Shape::Row { cells, .. } = &self.block().shape else { return None };
+        let first = cells.first().filter(|cell| cell.end <= self.range.start)?;
+        let is_list =
+            self.page.slice(self.sentence()).split('`').step_by(2).all(|it| !it.contains(in_token));
+        is_list.then(|| self.page.slice(first.clone()))
+    }
+
+    /// The title of the table's column that holds the mention.
+    pub fn column_title(&self) -> Option<&'p str> {
+        let Shape::Row { cells, header } = &self.block().shape else { return None };
+        let Shape::Row { cells: titles, .. } = &self.page.blocks[*header].shape else {
+            return None;
+        };
+        let column = cells.iter().position(|cell| cell.contains(&self.range.start))?;
+        Some(self.page.slice(titles.get(column)?.clone()))
     }
 
     pub fn doc_name(&self) -> &'p str {
@@ -63,17 +84,49 @@ impl<'p> Mention<'p> {
     /// Its qualifiers, or the call that takes it, or the line that it is nested under.
     pub fn enclosing(&self) -> Vec<&'p str> {
         let mut found = self.qualifiers();
-        if found.is_empty() && self.is_code() {
+        found.extend(found.first().and_then(|variable| self.type_of(variable)));
+        if found.is_empty() && (self.is_code() || self.block().shape == Shape::Heading) {
+            found.extend(self.opener());
             let is_on_line = |callee: &&str| {
                 self.form != Form::Code
                     || self.page.range_of(callee).start + self.before().len() >= self.range.start
             };
             match self.callee().filter(is_on_line) {
                 Some(callee) => found.push(callee),
-                None => found.extend(self.outer_lines().take(1).flat_map(name::tokens)),
+                None if self.is_code() => {
+                    found.extend(self.outer_lines().take(1).flat_map(name::tokens))
+                }
+                None => {}
             }
         }
         found
+    }
+
+    /// The class that an example makes a variable from, as in `shop = new Shop(`.
+    fn type_of(&self, variable: &str) -> Option<&'p str> {
+        let before = Some(self.code_sides().0).filter(|_| self.form == Form::Code)?;
+        let rest = name::occurrences(before, variable)
+            .map(|at| before[at + variable.len()..].trim_start());
+        let value =
+            rest.filter_map(|rest| rest.trim_start_matches(':').strip_prefix("= ")).last()?;
+        let (class, arguments) = value.trim_start_matches("new ").split_once('(')?;
+        let is_chained = arguments.lines().next().is_some_and(|it| it.contains(")."));
+        Some(class).filter(|it| {
+            it.starts_with(char::is_uppercase) && it.chars().all(in_token) && !is_chained
+        })
+    }
+
+    /// The tag or the type whose attribute or field is set on this line: `<Tag a=`, `x: Type = { a:`.
+    fn opener(&self) -> Option<&'p str> {
+        let line = self.code_sides().0.rsplit('\n').next().filter(|_| self.is_assigned())?;
+        let (head, inside) = line.split_at(line.rfind(['<', '>', '{', '}', '('])?);
+        match inside.split_at(1) {
+            ("<", tag) => name::tokens(tag).next(),
+            ("{", _) if !head.ends_with('(') => {
+                name::tokens(head).next_back().filter(|it| it.starts_with(char::is_uppercase))
+            }
+            _ => None,
+        }
     }
 
     /// The name before the innermost parenthesis that is still open.
@@ -120,7 +173,7 @@ const MAX_LEAD: usize = 400;
 
 /// Headings that name a part of an entry, and leave its subject to the heading above.
 const PART_HEADINGS: &str = "parameters params arguments args options fields properties flags \
-    attributes methods members keys returns example examples usage default defaults";
+    props attributes methods members keys returns example examples usage default defaults";
 
 /// Whether prose gives a name as a name.
 fn names(prose: &str, key: Key) -> bool {

@@ -40,6 +40,7 @@ pub fn blocks(doc: &Document) -> Vec<Block> {
         range,
         parent: None,
     };
+    blocks.extend(description(doc).map(plain));
     for (event, range) in doc.events() {
         let shape = match event {
             Event::Start(Tag::Heading { .. }) => Shape::Heading,
@@ -103,4 +104,13 @@ fn opens_with(doc: &Document, item: &Block, paragraph: &Range<usize>) -> bool {
     item.shape == Shape::Item
         && paragraph.start < item.range.end
         && between.is_some_and(|text| !text.contains(['\n', '`']))
+}
+
+/// The one entry of the frontmatter that speaks to readers, as a skill's does.
+fn description(doc: &Document) -> Option<Range<usize>> {
+    const KEY: &str = "\ndescription:";
+    let head = &doc.text()[..doc.body_start];
+    let start = head.find(KEY)? + KEY.len();
+    let mut ends = head[start..].match_indices('\n').map(|(at, _)| start + at);
+    Some(start..ends.find(|end| !head[end + 1..].starts_with([' ', '\t']))?)
 }

@@ -38,10 +38,26 @@ const KIB: f64 = 1024.0;
 const UNITS: &[Unit] = &[
     Unit { names: "ns nanosecond nanoseconds nanos", sizes: &[1e-9], is_time: true },
     Unit { names: "us µs microsecond microseconds micros", sizes: &[1e-6], is_time: true },
-    Unit { names: "ms msec millisecond milliseconds millis", sizes: &[1e-3], is_time: true },
-    Unit { names: "s sec secs second seconds", sizes: &[1.0], is_time: true },
-    Unit { names: "m min mins minute minutes", sizes: &[60.0], is_time: true },
-    Unit { names: "h hr hrs hour hours", sizes: &[3600.0], is_time: true },
+    Unit {
+        names: "ms msec millisecond milliseconds millis 毫秒 ミリ秒",
+        sizes: &[1e-3],
+        is_time: true,
+    },
+    Unit {
+        names: "s sec secs second seconds 秒 Sekunden segundos secondes секунд",
+        sizes: &[1.0],
+        is_time: true,
+    },
+    Unit {
+        names: "m min mins minute minutes 分钟 分 Minuten minutos минут",
+        sizes: &[60.0],
+        is_time: true,
+    },
+    Unit {
+        names: "h hr hrs hour hours 小时 時間 Stunden horas heures часов",
+        sizes: &[3600.0],
+        is_time: true,
+    },
     Unit { names: "d day days", sizes: &[86_400.0], is_time: true },
     Unit { names: "week weeks", sizes: &[604_800.0], is_time: true },
     Unit { names: "month months", sizes: &[30.0 * 86_400.0], is_time: true },
@@ -223,6 +239,20 @@ impl Literal<'_> {
     pub fn range_in(&self, text: &str) -> Range<usize> {
         let start = name::offset_in(text, self.text);
         start..start + self.text.len()
+    }
+
+    /// Whether it is a time or a size.
+    pub fn has_unit(&self) -> bool {
+        matches!(self.meaning, Meaning::Number(_, Some(unit)) if unit.is_time || unit.names.contains("byte"))
+    }
+
+    /// Gives a bare number the unit that `title` names, as in "Default (ms)".
+    pub fn take_unit_of(&mut self, title: &str) {
+        let named =
+            title.split_once('(').and_then(|(_, rest)| name::tokens(rest).find_map(unit_named));
+        if let Meaning::Number(_, unit @ None) = &mut self.meaning {
+            *unit = named;
+        }
     }
 
     pub fn is_word(&self) -> bool {

@@ -43,6 +43,7 @@ impl<'p> Mention<'p> {
             (_, Some(fence)) if !fence.content.contains(&at) => return None,
             _ if mention.is_in_address() => Form::Address,
             (_, Some(_)) => Form::Code,
+            _ if mention.is_hidden_label() => Form::Address,
             _ => match mention.unparsed_span() {
                 Some(span) => Form::Span(span),
                 None if mention.block().shape == Shape::Code => Form::Code,
@@ -56,6 +57,21 @@ impl<'p> Mention<'p> {
         let run = self.before().rsplit(char::is_whitespace).next().unwrap_or_default();
         let run = run.rsplit([')', '"', '\'', '>', '[']).next().unwrap_or(run);
         run.contains("://") || (run.contains("](") && self.fence().is_none())
+    }
+
+    /// As in `[here][label]`. A label that repeats its link's text stands or falls with that text.
+    fn is_hidden_label(&self) -> bool {
+        let is_label = self.before().ends_with("][")
+            || (self.before() == "[" && self.after().starts_with("]:"));
+        let link = is_label.then(|| self.link()).flatten();
+        link.is_some_and(|link| {
+            !self
+                .page
+                .slice(link.range.clone())
+                .split("][")
+                .next()
+                .is_some_and(|text| text.contains(self.text()))
+        })
     }
 
     /// A code span where the parser reads none: in HTML, or in the indented text of an admonition.
@@ -112,7 +128,7 @@ impl<'p> Mention<'p> {
         (before, self.page.slice(end..bounds.end.min(end + REACH).max(end)))
     }
 
-    fn line_sides(&self) -> (&'p str, &'p str) {
+    pub(super) fn line_sides(&self) -> (&'p str, &'p str) {
         let source = &self.page.doc.source;
         self.sides(&source.line_range(source.line_of(self.range.start)))
     }
@@ -192,6 +208,9 @@ impl<'p> Mention<'p> {
     /// Whether the word is what its heading, list item or table row is about.
     pub fn is_subject(&self) -> bool {
         let block = self.block();
+        if block.shape == Shape::Paragraph && self.is_named_by_tag() {
+            return true;
+        }
         if matches!(block.shape, Shape::Paragraph | Shape::Code) || self.form == Form::Address {
             return false;
         }
@@ -219,6 +238,20 @@ impl<'p> Mention<'p> {
         is_marked && name::tokens(&lead).all(is_label)
     }
 
+    /// As in `<summary><code>word</code>`, or `<ParamField path="word"`.
+    fn is_named_by_tag(&self) -> bool {
+        let before = self.before().trim_start();
+        let tag = before.strip_prefix('<').and_then(|rest| rest.split_once(' '));
+        let is_field = tag.is_some_and(|(tag, rest)| {
+            tag.starts_with(char::is_uppercase)
+                && ["name=\"", "path=\"", "body=\"", "query=\""].contains(&rest)
+        });
+        is_field
+            || (before.starts_with("<summary>")
+                && before.ends_with("<code>")
+                && without_tags(before).is_empty())
+    }
+
     /// Whether the doc sets the word apart as a name, where it could also be plain prose.
     pub fn is_marked(&self) -> bool {
         match self.form {
@@ -230,63 +263,11 @@ impl<'p> Mention<'p> {
             Form::Prose => self.after().starts_with("()") || self.is_subject(),
         }
     }
-
-    /// The sentence or table cell that holds the word. In a block of code, its line.
-    pub fn sentence(&self) -> Range<usize> {
-        let at = self.range.start;
-        let bounds = match &self.block().shape {
-            Shape::Code => {
-                let (before, after) = self.line_sides();
-                return at - before.len()..self.range.end + after.len();
-            }
-            Shape::Row { cells, .. } => covering(cells, at, |cell| cell),
-            _ => None,
-        };
-        let (before, after) = self.sides(bounds.unwrap_or(&self.block().range));
-        let around = at - before.len()..self.range.end + after.len();
-        let mut sentences = sentences(self.page, around.clone());
-        sentences.find(|sentence| sentence.contains(&at)).unwrap_or(around)
-    }
-
-    /// The words of the shell command that lead up to this one.
-    pub fn command(&self) -> Vec<&'p str> {
-        if !self.is_code() {
-            return Vec::new();
-        }
-        let before = self.code_sides().0;
-        let is_break = |&(at, _): &(usize, &str)| {
-            let is_wrapped = self.form != Form::Code || before[..at].trim_end().ends_with('\\');
-            !(before[at..].starts_with('\n') && is_wrapped)
-        };
-        let last_break = before.rmatch_indices(['\n', '|', ';', '&', '(', '`']).find(is_break);
-        let words = before[last_break.map_or(0, |(at, _)| at + 1)..].split_whitespace();
-        let is_preamble = |word: &&str| {
-            word.ends_with(['$', '>', '%', '#', ':', '❯', '➜', 'λ'])
-                || (word.contains('=') && !word.starts_with('-'))
-                || name::among(word, "sudo env time exec - run")
-        };
-        words.skip_while(is_preamble).filter(|word| *word != "\\").collect()
-    }
 }
 
 /// Words that may stand before the name in a heading, an item or a row.
 const LABELS: &str = "new def fn func function class interface type struct enum const static \
     async await method property event option parameter the pub public";
-
-/// The sentences of some prose. A stop inside a code span ends none.
-pub fn sentences(page: &Page, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let text = page.slice(range);
-    let Range { start: offset, end } = page.range_of(text);
-    let stops = text.match_indices(['.', '!', '?', ';', '。']).filter(move |&(at, mark)| {
-        let is_abbreviation = ["e.g", "i.e", " vs"].iter().any(|word| text[..at].ends_with(word));
-        (text[at + mark.len()..].starts_with(char::is_whitespace) || !mark.is_ascii())
-            && !is_abbreviation
-            && covering(&page.doc.outline.code_spans, offset + at, |span| span).is_none()
-    });
-    let mut start = offset;
-    (stops.map(move |(at, mark)| offset + at + mark.len()).chain([end]))
-        .map(move |stop| std::mem::replace(&mut start, stop)..stop)
-}
 
 fn without_tags(html: &str) -> String {
     let mut pieces = html.split('<');
@@ -316,17 +297,5 @@ mod tests {
         ] {
             assert_eq!(Page::of(text).find("login").is_marked(), expected, "{text}");
         }
-    }
-
-    #[test]
-    fn a_command_runs_across_wrapped_lines_and_stops_at_a_pipe() {
-        let page = Page::of("```sh\n$ cat a | FOO=1 sudo tool push \\\n  --force\n```");
-        assert_eq!(page.find("--force").command(), ["tool", "push"]);
-    }
-
-    #[test]
-    fn a_stop_in_a_span_or_an_abbreviation_ends_no_sentence() {
-        let page = Page::of("One. Use `a. b`, e.g. with word here. Three.");
-        assert_eq!(page.slice(page.find("word").sentence()), " Use `a. b`, e.g. with word here.");
     }
 }

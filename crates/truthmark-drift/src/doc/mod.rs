@@ -6,6 +6,7 @@ mod layout;
 pub mod literal;
 mod mention;
 mod place;
+mod sentence;
 pub mod statement;
 
 use std::ops::Range;
@@ -86,6 +87,8 @@ fn without_emphasis<'t>(text: &str, word: &'t str) -> &'t str {
 pub struct Page {
     pub doc: Document,
     pub blocks: Vec<Block>,
+    /// From the frontmatter, where site generators keep the top heading.
+    title: Option<String>,
     /// For each heading, the one above it in the outline.
     parents: Vec<Option<usize>>,
     /// For each heading, whether its section tells of the past.
@@ -117,7 +120,8 @@ impl Page {
         let unescaped =
             escaped.map(|(_, word)| (word.clone(), text[word].replace('\\', ""))).collect();
         let (citations, imports) = Default::default();
-        Some(Self { doc, blocks, parents, is_past, unescaped, citations, imports })
+        let title = doc.frontmatter().ok().and_then(|it| Some(it.text("title")?.to_owned()));
+        Some(Self { doc, blocks, title, parents, is_past, unescaped, citations, imports })
     }
 
     #[cfg(test)]

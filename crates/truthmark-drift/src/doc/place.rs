@@ -17,6 +17,10 @@ pub enum Route {
     FromDoc,
     /// It gives only the end of the path.
     Ending,
+    /// In a drawing of a tree, or a nested list, under its folders.
+    Listed,
+    /// As Python imports it: `shop.cart`.
+    Dotted,
     /// In the URL of a file on a code host.
     Hosted,
 }
@@ -63,6 +67,9 @@ impl<'p> Mention<'p> {
 
     /// The path that this word is part of, if it may mean `file`.
     pub fn as_place(&self, file: &RepoPath) -> Option<Place<'p>> {
+        if let Some(written) = self.as_module(file) {
+            return Some(Place { written, route: Route::Dotted });
+        }
         let (before, after) = (self.before(), self.after());
         let start = self.range.start - (before.len() - before.trim_end_matches(in_path).len());
         let rest = &after[..after.len() - after.trim_start_matches(in_path).len()];
@@ -85,6 +92,7 @@ impl<'p> Mention<'p> {
             RepoPath::parse(path.trim_start_matches('/')).is_ok_and(|path| path == *file);
         let is_link = self.form == Form::Address && !path.starts_with('/');
         let route = match () {
+            () if !is_link && written.is_listed_as(file) => Route::Listed,
             () if from_doc && (is_link || !from_top) => Route::FromDoc,
             () if is_link => return None,
             () if from_top => Route::FromTop,
@@ -94,12 +102,72 @@ impl<'p> Mention<'p> {
         Some(Place { written, route })
     }
 
+    /// The dotted name that ends in this word, if Python would find `file` by it.
+    fn as_module(&self, file: &RepoPath) -> Option<Self> {
+        let mut names = self.qualifiers();
+        names.reverse();
+        names.push(self.text());
+        let (module, path) = (names.join("."), names.join("/"));
+        let root = file.strip_suffix(".py")?.strip_suffix(&path)?;
+        let is_whole = names.len() > 1
+            && matches!(root, "" | "src/" | "lib/")
+            && !self.after().starts_with(".py");
+        self.spelling(&module).filter(|_| is_whole && self.is_code())
+    }
+
+    /// Whether this is an entry of a listing, whose outer entries lead to `file`.
+    fn is_listed_as(&self, file: &RepoPath) -> bool {
+        let is_drawing = |c: char| c.is_whitespace() || "│├└─|`+-*\\".contains(c);
+        let entry = |line: &'p str| {
+            let name = line.trim_start_matches(is_drawing);
+            let depth = line[..line.len() - name.len()].chars().count();
+            (depth, name.split(|c| !in_path(c)).next().unwrap_or_default())
+        };
+        if !self.before().chars().all(is_drawing) {
+            return false;
+        }
+        let (above, _) = self.sides(
+            &self
+                .fence()
+                .map_or_else(|| self.page.section_at(self.range.start), |it| it.content.clone()),
+        );
+        let (mut depth, mut path) = (self.before().chars().count(), self.text().to_owned());
+        for (outer, name) in
+            above.rsplit('\n').skip(1).map(entry).filter(|(_, name)| !name.is_empty())
+        {
+            if outer < depth {
+                (depth, path) = (outer, format!("{}/{path}", name.trim_end_matches('/')));
+                if path == file.as_str() {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     /// Where the doc says that this name is in `file`: its evidence entry, sentence or table row.
     pub fn place_of(&self, file: &RepoPath) -> Option<Place<'p>> {
-        let text = self.page.slice(self.place_bounds());
+        self.place_in(self.place_bounds(), file)
+    }
+
+    /// Where `file` heads the section or the list in which this name has an entry.
+    pub fn place_above(&self, file: &RepoPath) -> Option<Place<'p>> {
+        let item = self.block().parent.map(|index| &self.page.blocks[index].range);
+        let heading = self
+            .page
+            .headings_over(self.range.start)
+            .map(|it| &it.range)
+            .find(|it| !it.contains(&self.range.start));
+        self.place_in(item.or(heading).filter(|_| self.is_subject())?.clone(), file)
+    }
+
+    fn place_in(&self, bounds: Range<usize>, file: &RepoPath) -> Option<Place<'p>> {
+        let text = self.page.slice(bounds);
         let first_word = name::tokens(file.file_name()).next()?;
-        let mut places = name::tokens(text).filter(|word| *word == first_word);
-        places.find_map(|word| Mention::at(self.page, self.page.range_of(word))?.as_place(file))
+        let places = name::tokens(text).filter(|word| *word == first_word);
+        let as_place = |word| Mention::at(self.page, self.page.range_of(word))?.as_place(file);
+        // A module may pass on a name that it does not declare.
+        places.filter_map(as_place).find(|place| place.route != Route::Dotted)
     }
 
     /// The evidence entry whose `symbol` this is.
@@ -122,6 +190,14 @@ impl Place<'_> {
         let (ending, inside) = (format!("/{text}"), format!("/{text}/"));
         let fits = |path: &str| path == text || path.ends_with(&ending) || path.contains(&inside);
         match self.route {
+            Route::Listed => false,
+            // The package may now be a folder, or give the name itself.
+            Route::Dotted => {
+                let package = file.sibling("__init__.py").ok().and_then(|it| tree.source(&it).ok());
+                let name = name::last_token(text);
+                tree.is_folder(file.trim_end_matches(".py"))
+                    || package.is_some_and(|it| name::occurrences(it.text(), name).next().is_some())
+            }
             _ if is_exact => false,
             Route::FromTop if text.contains('/') => {
                 self.written.page.path().sibling(text).is_ok_and(is_there)
@@ -136,6 +212,14 @@ impl Place<'_> {
         let lead = ["./", "/"].into_iter().find(|lead| old.starts_with(lead)).unwrap_or("");
         let path = match self.route {
             Route::FromDoc => file.relative_to(self.written.page.path()),
+            Route::Dotted => {
+                let module = file.strip_suffix(".py")?.trim_end_matches("/__init__");
+                module.trim_start_matches("src/").trim_start_matches("lib/").replace('/', ".")
+            }
+            Route::Listed => {
+                let in_place = file.sibling(old).is_ok_and(|it| self.written.is_listed_as(&it));
+                in_place.then(|| file.file_name().to_owned())?
+            }
             Route::Ending if !old.contains('/') => file.file_name().to_owned(),
             Route::FromTop | Route::Hosted | Route::Ending => file.to_string(),
         };

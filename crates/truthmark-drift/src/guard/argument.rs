@@ -6,7 +6,7 @@ use crate::doc::{Form, Mention};
 use crate::name::{self, Prose, among};
 
 /// Programs that docs run beside their own.
-const PROGRAMS: &str = "git gh docker podman kubectl helm terraform npm pnpm yarn pip pip3 pipx uv \
+pub const PROGRAMS: &str = "git gh docker podman kubectl helm terraform npm pnpm yarn pip pip3 pipx uv \
     poetry conda cargo rustup rustc go gem bundle composer mvn gradle gradlew mvnw dotnet brew apt apt-get dnf \
     pacman curl wget ssh rsync tar grep rg sed awk find ls less diff make cmake gcc clang pytest \
     jest eslint prettier tsc systemctl openssl gpg jq";

@@ -8,6 +8,16 @@ use crate::name::{self, Prose, among};
 const PERIODIC_PARTS: &str =
     "interval period frequency freq every rate poll tick delay refresh heartbeat ttl";
 
+/// Last words in the name of a count, which is neither a time nor a size.
+const COUNTED_PARTS: &str = "attempts retries tries count workers threads connections users items depth port jobs \
+    requests redirects failures concurrency";
+
+/// Whether a time or a size stands near the name of a count.
+pub fn is_of_another_sort(mention: &Mention, literal: &Literal) -> bool {
+    literal.has_unit()
+        && name::parts(mention.text()).last().is_some_and(|part| among(part, COUNTED_PARTS))
+}
+
 /// Whether a number that nothing calls the default may count something else.
 pub fn is_coincidence(mention: &Mention, literal: &Literal) -> bool {
     let page = mention.page;

@@ -2,7 +2,7 @@
 
 use truthmark_facts::Kind;
 
-use crate::code::{Loss, owners};
+use crate::code::{Loss, is_member, owners};
 use crate::doc::{Form, Mention, Tie};
 use crate::name::{self, Prose, among};
 
@@ -18,13 +18,18 @@ pub fn defines_itself(mention: &Mention) -> bool {
     mention.qualifiers().is_empty() && is_defined_beside(mention, mention.text())
 }
 
-/// Whether an example's class defines a method in order that ours may call it.
-pub fn overrides(mention: &Mention, loss: &Loss) -> bool {
-    let method = loss.declaration.filter(|d| matches!(d.kind, Kind::Method | Kind::Field));
-    method.and_then(|method| owners(&method.owner).next()).is_some_and(|class| {
-        name::tokens(mention.before()).any(|word| word == "override")
-            || (mention.tie(class) >= Tie::Sentence && !is_defined_beside(mention, class))
-    })
+/// Whether an example defines a member's name in order to supply it, as an overriding method does.
+pub fn supplies(mention: &Mention, loss: &Loss) -> bool {
+    let Some(member) = loss.declaration.filter(|d| is_member(d)) else { return false };
+    let is_in_subclass =
+        |class| mention.tie(class) >= Tie::Sentence && !is_defined_beside(mention, class);
+    // In `{ onClose: onClose }`, the key is ours whatever the value is.
+    let lead = mention.before().trim_end();
+    let is_key =
+        mention.after().starts_with(':') && (lead.is_empty() || lead.ends_with(['{', '(', ',']));
+    is_key
+        || name::tokens(mention.before()).any(|word| word == "override")
+        || (member.kind == Kind::Method && owners(&member.owner).take(1).any(is_in_subclass))
 }
 
 /// Whether the block of code that holds a mention defines a name.
@@ -47,6 +52,13 @@ pub fn is_defined_beside(mention: &Mention, name: &str) -> bool {
     })
 }
 
+/// Whether an example reads a variable for itself, as in `id: process.env.SHOP_ID`.
+pub fn reads_variable(mention: &Mention) -> bool {
+    mention.form == Form::Code
+        && mention.qualifiers().first() == Some(&"env")
+        && !mention.is_assigned()
+}
+
 /// Whether some example on the page declares the flag, as a guide to a flag library does.
 pub fn declares_flag(mention: &Mention) -> bool {
     let Some(bare) = mention.text().strip_prefix("--") else { return false };
@@ -66,7 +78,8 @@ fn defines(left: &str, word: &str, right: &str) -> bool {
     // `FOO_BAR=1` sets a variable that we read, and `const MAX = 1` copies a constant.
     let is_constant = !word.contains(char::is_lowercase);
     let is_assigned = left.is_empty() && (right.starts_with(":=") || right.starts_with("= "));
-    let is_computed = right.contains('(') && !right.ends_with(',');
+    let value = right.split(" #").next().unwrap_or(right);
+    let is_computed = value.contains('(') && !value.ends_with(',') && !value.ends_with('"');
     // The example's own code reads this variable, so it works whatever ours does.
     if left.ends_with(['"', '\'']) && Prose::new(left).ends_with("getenv, environ, environ get") {
         return true;

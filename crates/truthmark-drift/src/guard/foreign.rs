@@ -3,10 +3,10 @@
 use truthmark_docs::classify::language;
 use truthmark_facts::{Declaration, Kind};
 
-use super::{Belief, argument};
-use crate::code::{Identity, Loss, Standing, Version, is_member, owners};
+use super::{Belief, argument, product};
+use crate::code::{Identity, Version};
 use crate::doc::Mention;
-use crate::name;
+use crate::name::{self};
 
 /// Standard libraries that code reaches without an import, or that docs name without one.
 const NAMESPACES: &str = "std java javax System os sys io fs re fmt json time datetime logging \
@@ -22,104 +22,68 @@ const SYSTEM_PREFIXES: [&str; 3] = ["XDG_", "LC_", "ACTIONS_"];
 pub fn belief(mention: &Mention, old: &Version, identity: &Identity) -> Belief {
     let judge = if mention.text().starts_with('-') { argument::belief } else { of_name };
     judge(mention, old, identity)
-}
-
-/// Whether the lost declaration only mirrored another's, which is then still there.
-pub fn is_mirrored(mention: &Mention, loss: &Loss, identity: &Identity) -> bool {
-    let (old, Some(declaration)) = (&loss.pair.before, loss.declaration) else { return false };
-    // As in `class Catalog(babel.Catalog)` or `class Catalog(BabelCatalog)`.
-    let extends_namesake = || {
-        let mut theirs = old.facts().imports.iter().filter(|it| !identity.is_source(&it.source));
-        let heading = loss.line_sides().1;
-        theirs.any(|import| {
-            let base = match import.name.ends_with(loss.name) {
-                true => import.name.clone(),
-                false => format!("{}.{}", import.name, loss.name),
-            };
-            heading.split(&base).skip(1).any(|rest| !rest.starts_with(name::in_word))
-        })
-    };
-    // As a type `CargoLib` does, on a page about `Cargo.toml`.
-    let reads_tool_file = |owner: &str| {
-        name::parts(owner).first().is_some_and(|tool| {
-            let is_named = |file: String| {
-                Standing::of(&file) == Standing::Witness
-                    && mention.page.text().to_lowercase().contains(&file)
-            };
-            !identity.is_called(tool)
-                && ["toml", "json", "yml"].iter().any(|kind| is_named(format!("{tool}.{kind}")))
-        })
-    };
-    // As in `import { open as theirOpen } from "other"`.
-    let wraps_namesake = || {
-        let theirs = old.facts().imports.iter().filter(|it| !identity.is_named_by(&it.source));
-        let alias = format!("{} as ", loss.name);
-        theirs
-            .map(|it| old.source.line(it.span.line))
-            .any(|line| name::occurrences(line, alias.trim_end()).next().is_some())
-    };
-    match declaration.kind {
-        _ if !is_member(declaration) && wraps_namesake() => true,
-        Kind::Type => mention.qualifiers().is_empty() && extends_namesake(),
-        Kind::Field | Kind::ConfigKey => owners(&declaration.owner).take(1).any(reads_tool_file),
-        _ => false,
-    }
+        .min(Belief::only_if(!product::is_said_to_be_anothers(mention, old, identity)))
 }
 
 /// For a name in code: where it is imported from, and what qualifies it.
 fn of_name(mention: &Mention, old: &Version, identity: &Identity) -> Belief {
     let root = mention.qualifiers().pop();
     let name = root.unwrap_or(mention.text());
-    let is_ours = |source: &str| {
-        let package =
-            source.strip_suffix(mention.text()).unwrap_or(source).trim_end_matches(['.', '\\']);
-        let folder = package.rsplit('/').next().unwrap_or(package);
-        let is_own_package = |word| old.text().contains(&format!("{word} {folder}"));
-        let is_own_folder = |top| old.path.folder().split('/').take(2).any(|part| part == top);
-        // To Node.js, a bare `react` is a package even if we have a `react.ts`.
-        let is_script = matches!(language(&old.path), Some("javascript" | "typescript"));
-        identity.is_named_by(source)
-            || (!is_script && identity.is_source(source))
-            || ["namespace", "package"].into_iter().any(is_own_package)
-            || name::tokens(source).next().is_some_and(is_own_folder)
-    };
+    let is_ours = |source: &str| leads_to_us(source, mention, old, identity);
     if let Some(source) = mention.import_of(name) {
         return Belief::only_if(is_ours(source));
     }
     let is_imported_here = mention.page.import_of(name).filter(|_| mention.is_code()).map(is_ours);
     let is_theirs = |root: &str| {
         let mut imports = old.facts().imports.iter().filter(|import| import.name == root);
-        // `logging.level` is ours if we have such a table of settings.
-        let is_a_table = || {
-            let dotted = format!("{root}.{}", mention.text());
-            let is_setting = |d: &Declaration| match d.kind {
-                Kind::Key | Kind::Field => {
-                    d.owner.iter().any(|it| name::parts(it).iter().any(|part| part == root))
-                }
-                kind => kind == Kind::ConfigKey && d.name.ends_with(&dotted),
-            };
-            old.declarations_like(mention.text()).any(is_setting)
-        };
         let is_namespace = NAMESPACES.split_whitespace().any(|known| known == root);
-        (is_namespace || imports.any(|import| !is_ours(&import.source))) && !is_a_table()
+        (is_namespace || imports.any(|import| !is_ours(&import.source)))
+            && !is_our_table(root, mention, old)
     };
     if is_imported_here != Some(true)
         && root.is_some_and(|root| is_theirs(root) && !identity.has(root))
     {
         return Belief::No;
     }
-    // `Name.member` shows where `Name` is from, but an object that a library made may hold anything.
-    let is_direct = mention.qualifiers().len() <= 1 && !old.holds(root.unwrap_or_default());
+    // An object that another's function made may hold anything, and ours may share its name.
+    let is_imported_from_others = is_imported_here == Some(false)
+        && mention.qualifiers().len() <= 1
+        && !old.holds(root.unwrap_or_default());
+    let is_systems = SYSTEM_VARIABLES.split(' ').any(|variable| variable == mention.text())
+        || SYSTEM_PREFIXES.iter().any(|prefix| mention.text().starts_with(prefix));
     let leads_away = mention.link().is_some_and(|link| {
         link.target.contains("://") && !name::tokens(&link.target).any(|w| identity.is_called(w))
     });
     Belief::sure_if(
-        !leads_away
-            && !(is_imported_here == Some(false) && is_direct)
-            && !is_compared(mention, identity)
-            && !SYSTEM_VARIABLES.split(' ').any(|variable| variable == mention.text())
-            && !SYSTEM_PREFIXES.iter().any(|prefix| mention.text().starts_with(prefix)),
+        !(leads_away || is_imported_from_others || is_systems || is_compared(mention, identity)),
     )
+}
+
+/// Whether an import, in the doc or in the old code, is of this project.
+fn leads_to_us(source: &str, mention: &Mention, old: &Version, identity: &Identity) -> bool {
+    let package =
+        source.strip_suffix(mention.text()).unwrap_or(source).trim_end_matches(['.', '\\']);
+    let folder = package.rsplit('/').next().unwrap_or(package);
+    let is_own_package = |word| old.text().contains(&format!("{word} {folder}"));
+    let is_own_folder = |top| old.path.folder().split('/').take(2).any(|part| part == top);
+    // To Node.js, a bare `react` is a package even if we have a `react.ts`.
+    let is_script = matches!(language(&old.path), Some("javascript" | "typescript"));
+    identity.is_named_by(source)
+        || (!is_script && identity.is_source(source))
+        || ["namespace", "package"].into_iter().any(is_own_package)
+        || name::tokens(source).next().is_some_and(is_own_folder)
+}
+
+/// `logging.level` is ours if we have such a table of settings.
+fn is_our_table(root: &str, mention: &Mention, old: &Version) -> bool {
+    let dotted = format!("{root}.{}", mention.text());
+    let is_setting = |d: &Declaration| match d.kind {
+        Kind::Key | Kind::Field => {
+            d.owner.iter().flat_map(|it| name::parts(it)).any(|it| it == root)
+        }
+        kind => kind == Kind::ConfigKey && d.name.ends_with(&dotted),
+    };
+    old.declarations_like(mention.text()).any(is_setting)
 }
 
 /// As in "`other.get()` takes `proxies`, but `ours.get()` does not".

@@ -4,7 +4,7 @@ use truthmark_repo::Tree;
 
 use super::Belief;
 use crate::code::{Identity, Loss, Standing};
-use crate::doc::Mention;
+use crate::doc::{Form, Mention};
 
 pub fn belief(mention: &Mention, loss: &Loss, tree: &Tree, identity: &Identity) -> Belief {
     let old = &loss.pair.before;
@@ -18,5 +18,7 @@ pub fn belief(mention: &Mention, loss: &Loss, tree: &Tree, identity: &Identity) 
         let mut folders = old.path.match_indices('/').map(|(end, _)| &old.path[..end]);
         name.is_some_and(|name| folders.any(|it| it.ends_with(&name) && tree.is_folder(it)))
     };
-    Belief::only_if(!is_own_use && !is_package())
+    let is_project =
+        || mention.form == Form::Prose && !mention.is_call() && identity.is_called(mention.text());
+    Belief::only_if(!is_own_use && !is_package() && !is_project())
 }

@@ -13,6 +13,15 @@ pub fn is_readers_file(mention: &Mention) -> bool {
     is_introduced || is_readers(before) || Prose::new(after).has("in your, of your, to your")
 }
 
+/// Whether the page has its reader add a script of this name to their own `package.json`.
+pub fn is_readers_script(mention: &Mention) -> bool {
+    let (page, key) = (mention.page, format!("\"{}\":", mention.text()));
+    let entry = page.text().find(&key).and_then(|at| Mention::at(page, at + 1..at + key.len() - 2));
+    entry.is_some_and(|entry| {
+        entry.form == Form::Code && entry.leads().any(|it| Prose::new(it).has("your"))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -38,7 +38,10 @@ pub fn is_record(path: &RepoPath) -> bool {
             || is_dated(part)
     };
     // Source folders have such names for other reasons, as in `pkg/history/README.md`.
-    let is_module = path.file_name() == "README.md" && path.split('/').any(|p| among(p, "src pkg"));
+    let is_module = (path.file_name() == "README.md"
+        && path.split('/').any(|p| among(p, "src pkg")))
+        || (path.file_name() == "history.md"
+            && path.split('/').any(|p| among(p, "api commands cli reference")));
     let is_proposal =
         path.folder().split('/').any(|folder| among(folder, "design designs design-docs"));
     classify(path) == Class::Vendored
@@ -72,6 +75,8 @@ pub fn opens_past(heading: &str) -> bool {
         || prose.has(RECORD_PHRASES)
         || prose.is(PAST_HEADINGS)
         || prose.starts_with("removed")
+        || (prose.has("upgrade, upgrading, migrate, migrating, migration")
+            && name::tokens(heading).any(|it| is_version(it, false)))
 }
 
 /// A decision record by its form, wherever it is kept.

@@ -9,7 +9,7 @@ const FILLERS: &str = "the a an called named as option flag function method fiel
 
 const PAST_BEFORE: &str = "formerly, formerly known, previously, previously known, originally, \
     used to be, old, former, instead of, rather than, in place of, replaces, replaced, replacing, \
-    renamed, renamed from, removed, dropped, supersedes, was, unlike, no, not, never, no longer";
+    renamed, renames, renamed from, removed, removes, dropped, supersedes, was, unlike, no, not, never, no longer";
 
 const DENIAL_BEFORE: &str = "not, no longer, never, doesn t, don t, won t, can t, didn t";
 const DENIED_VERBS: &str = "read reads support supports use uses have has accept accepts provide \
@@ -38,7 +38,12 @@ pub fn is_past(mention: &Mention) -> bool {
         let is_stack_frame = before.trim_start().starts_with("at ")
             && after.contains(':')
             && after.trim_end().ends_with(')');
-        return (is_diff && before.starts_with('-')) || is_stack_frame;
+        return (is_diff && before.starts_with('-'))
+            || is_stack_frame
+            || is_under_old_label(mention);
+    }
+    if mention.column_title().is_some_and(is_old_label) {
+        return true;
     }
     let (before, after) = match &mention.form {
         Form::Span(_) => {
@@ -57,7 +62,12 @@ pub fn is_past(mention: &Mention) -> bool {
         .filter_map(|mark| arrow.strip_prefix(mark))
         .any(|target| !mention.is_call() && target.trim_start().starts_with('`'));
     let unnumbered = Prose::new(&before.replace(|c: char| c.is_ascii_digit(), ""));
-    let is_struck = before.matches("~~").count() % 2 == 1;
+    let next = mention
+        .page
+        .slice(mention.sentence().end..mention.block().range.end.min(mention.sentence().end + 40));
+    let is_struck = Prose::new(next)
+        .starts_with("it was removed, it was deleted, it was renamed, it has been removed")
+        || before.matches("~~").count() % 2 == 1;
     lead.ends_with(PAST_BEFORE)
         || is_struck
         || is_denied
@@ -66,10 +76,31 @@ pub fn is_past(mention: &Mention) -> bool {
         || (rest.starts_with(PAST_AFTER) && !rest.starts_with(STILL_TRUE_AFTER))
 }
 
+/// Whether a column's title, or the label of an example, calls it the old way.
+fn is_old_label(label: &str) -> bool {
+    let label = Prose::new(label).without("name names way api option options syntax the");
+    label.is("before, old, previous, previously, former, formerly, was, removed")
+}
+
+/// The nearest "Before" or "After" among a block's comments, or else just above the block.
+fn is_under_old_label(mention: &Mention) -> bool {
+    let comments = mention.code_sides().0.lines().rev().filter(|line| line.starts_with(['#', '/']));
+    let above = mention
+        .block
+        .checked_sub(1)
+        .map(|index| &mention.page.blocks[index])
+        .filter(|it| it.shape == Shape::Paragraph);
+    let mut labels = comments.chain(above.map(|block| mention.page.slice(block.range.clone())));
+    labels
+        .find(|it| is_old_label(it) || Prose::new(it).starts_with("after, new, now"))
+        .is_some_and(is_old_label)
+}
+
 /// Whether the sentence also gives the new name, and so tells of the change itself.
 pub fn gives(mention: &Mention, new_name: &str) -> bool {
     let bounds = match mention.block().shape {
-        Shape::Code | Shape::Row { .. } => mention.sentence(),
+        Shape::Code => mention.sentence(),
+        Shape::Row { .. } => mention.sentence().start..mention.block().range.end,
         _ => mention.block().range.clone(),
     };
     let (before, after) = mention.sides(&bounds);

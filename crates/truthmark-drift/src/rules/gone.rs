@@ -8,9 +8,7 @@ use super::remains::{Remains, remains};
 use super::{Finding, Scene, report_loss};
 use crate::code::{Loss, Origin, Standing, is_member};
 use crate::doc::Mention;
-use crate::guard::{
-    Belief, argument, built, dependency, example, foreign, namesake, passed, positional,
-};
+use crate::guard::{Belief, argument, built, example, foreign, mirror, passed, positional, reader};
 use crate::name;
 
 pub const GONE: Rule = Rule {
@@ -47,22 +45,21 @@ pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, losses: &[Loss]) -> Optio
         Remains::Uses | Remains::Declaration => return None,
     };
     let ownership = match loss.kind() {
-        Some(Kind::Target) => Belief::Sure,
+        Some(Kind::Target) => Belief::only_if(!reader::is_readers_script(&mention)),
         Some(Kind::Command) => argument::belief(&mention, old, scene.identity()),
-        _ if example::defines_itself(&mention) && !example::overrides(&mention, loss) => Belief::No,
+        _ if example::defines_itself(&mention) && !example::supplies(&mention, loss) => Belief::No,
         _ => foreign::belief(&mention, old, scene.identity()),
     };
-    let belief = fit.and(belief)?.and(ownership)?.and(passed::belief(&mention, losses))?;
-    let belief = belief.and(built::belief(loss, scene.pairs, &scene.survey))?;
-    let belief = match name::is_code_shaped(loss.name) {
-        true => belief,
-        false => belief.and(positional::belief(&mention, loss))?,
+    let is_distinct = name::is_code_shaped(loss.name);
+    let may_hold = || {
+        built::is_fragment(&mention)
+            || example::declares_flag(&mention)
+            || example::reads_variable(&mention)
+            || mirror::is_mirrored(&mention, loss, scene.identity())
     };
-    let belief = belief.and(namesake::belief(&mention, loss, scene.tree, scene.identity()))?;
-    let may_hold = built::is_fragment(&mention)
-        || example::declares_flag(&mention)
-        || foreign::is_mirrored(&mention, loss, scene.identity());
-    let belief =
-        belief.and(Belief::sure_if(!may_hold))?.and(dependency::belief(loss, scene.pairs))?;
+    let belief = (fit.and(belief)?.and(ownership)?.and(passed::belief(&mention, losses)))?
+        .and(if is_distinct { Belief::Sure } else { positional::belief(&mention, loss) })?
+        .and(Belief::sure_if(!may_hold()))?
+        .and(scene.against_other_sources(&mention, loss))?;
     report_loss(scene, &mention, loss, belief, &GONE, what)
 }

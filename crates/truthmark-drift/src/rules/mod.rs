@@ -13,14 +13,17 @@ pub mod tested;
 pub mod value;
 pub mod waning;
 
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
 use serde_json::json;
 use truthmark_docs::Project;
 use truthmark_docs::markdown::Heading;
-use truthmark_repo::{Diagnostic, Rule, Severity, TextEdit, Tree};
+use truthmark_repo::{Diagnostic, RepoPath, Rule, Severity, TextEdit, Tree};
 
 use crate::code::{Identity, Loss, Pair, Shift, Sightings, Successor, Survey, Version};
 use crate::doc::{Mention, Page};
-use crate::guard::{Belief, wording};
+use crate::guard::{Belief, built, dependency, namesake, wording};
 use crate::{Drift, name};
 
 /// What the rules know of the code.
@@ -30,6 +33,7 @@ pub struct Scene<'a> {
     pairs: &'a [Pair],
     survey: Survey<'a>,
     identity: &'a Identity<'a>,
+    ignored: Mutex<FxHashMap<RepoPath, bool>>,
 }
 
 impl<'a> Scene<'a> {
@@ -40,11 +44,33 @@ impl<'a> Scene<'a> {
         identity: &'a Identity<'a>,
     ) -> Self {
         let (tree, project) = (drift.tree, drift.project);
-        Self { tree, project, pairs, survey: Survey::new(sightings, pairs), identity }
+        Self {
+            tree,
+            project,
+            pairs,
+            survey: Survey::new(sightings, pairs),
+            identity,
+            ignored: Mutex::default(),
+        }
     }
 
     fn identity(&self) -> &Identity<'a> {
         self.identity
+    }
+
+    /// Whether a lost name may be built at run time, come from a dependency, or be another's.
+    fn against_other_sources(&self, mention: &Mention, loss: &Loss) -> Belief {
+        built::belief(loss, self.pairs, &self.survey)
+            .min(dependency::belief(loss, self.pairs))
+            .min(namesake::belief(mention, loss, self.tree, self.identity))
+    }
+
+    /// Git is asked once for each path.
+    fn is_ignored(&self, path: &RepoPath) -> bool {
+        let mut known = self.ignored.lock().unwrap_or_else(PoisonError::into_inner);
+        *known
+            .entry(path.clone())
+            .or_insert_with(|| !self.tree.ignored([path].into_iter()).is_empty())
     }
 }
 
@@ -78,6 +104,8 @@ pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, shifts: &[Shift]) -> Vec<
     let mut losses: Vec<_> = (shifts.iter())
         .filter_map(|shift| if let Shift::Loss(loss) = shift { Some(*loss) } else { None })
         .collect();
+    let is_in_code = losses.iter().any(|loss| !loss.is_typing() && loss.name == mention.text());
+    losses.iter_mut().for_each(|loss| loss.is_in_code_too = is_in_code);
     losses
         .sort_by_cached_key(|loss| std::cmp::Reverse((loss.name == mention.text(), loss.origin())));
     let of_losses = [gone::check, moved::check, member::check, waning::check]

@@ -33,8 +33,19 @@ pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, losses: &[Loss]) -> Optio
     losses.iter().filter(|_| is_named).filter(is_meant).find_map(|loss| {
         let home = new_home(scene, loss);
         let (file, is_marked) = (&loss.pair.before.path, mention.is_marked());
-        match mention.place_of(file).filter(|p| is_marked && !p.fits_another(scene.tree, file)) {
+        let is_clear = |place: &Place| is_marked && !place.fits_another(scene.tree, file);
+        match mention.place_of(file).filter(is_clear) {
             Some(place) => in_file(scene, mention, loss, &place, home),
+            None if mention.place_above(file).is_some_and(|it| is_clear(&it)) => {
+                let (new_file, new) = home.filter(|_| !loss.pair.after.holds(loss.name))?;
+                Some(Finding::new(
+                    mention,
+                    loss.name,
+                    report(loss.name, &loss.pair.before, new_file, new),
+                ))
+            }
+            // `require("shop")` gives the package, whichever file was called `shop.js`.
+            None if scene.identity().is_called(loss.pair.before.module()) => None,
             None => in_module(mention, loss, home?),
         }
     })
@@ -49,6 +60,7 @@ fn new_home<'a>(scene: &Scene<'a>, loss: &Loss) -> Option<(&'a Version, &'a Decl
     };
     let peers = scene.survey.changed_holders(loss.name).filter(|pair| {
         (pair.after.standing == Standing::Code) == (loss.pair.before.standing == Standing::Code)
+            && pair.after.path.ends_with(".d.ts") == loss.is_typing()
     });
     let homes: Vec<_> = peers.filter_map(arrival).collect();
     let shape = loss.declaration.map(|old| old.shape);

@@ -30,7 +30,8 @@ pub fn check<'p>(scene: &Scene, word: &Mention<'p>, moved: &Relocation) -> Optio
     let is_on_disk = tree.side() == Some(Side::Worktree)
         && disk.exists(old)
         && !(moved.is_folder && disk.list(Some(old)).is_ok_and(|files| files.is_empty()));
-    if is_on_disk || place.fits_another(tree, old) || wording::is_past(written) {
+    let is_built = || written.form == Form::Address && scene.is_ignored(old);
+    if is_on_disk || place.fits_another(tree, old) || wording::is_past(written) || is_built() {
         return None;
     }
     let exists = |new: &&RepoPath| scene.tree.get(new).is_some() || scene.tree.is_folder(new);
@@ -68,10 +69,16 @@ fn meaning(scene: &Scene, place: &Place, moved: &Relocation) -> Belief {
             if is_ours { Belief::Sure } else { Belief::maybe_if(!scene.identity().is_named()) }
         }
         _ if written.form == Form::Address || is_cited() => Belief::Sure,
+        Route::Dotted => Belief::only_if(is_product),
+        Route::Listed => Belief::only_if(!reader::is_readers_file(written)),
         _ if !is_path && (moved.is_folder || !written.fills_span()) => Belief::No,
         // A launcher is often named after the program that it starts.
         _ if !is_path && scene.identity().is_called(written.text()) => Belief::No,
         _ if reader::is_readers_file(written) || written.after().starts_with("/<") => Belief::No,
+        // Nothing says whose folder `<project>/` is.
+        _ if written.before().ends_with(['>', '}']) && written.text().starts_with('/') => {
+            Belief::No
+        }
         // `v1.0:src/main.rs` and `host:src/main.rs` are in another tree.
         _ if written.before().ends_with(':') && written.command().len() > 1 => Belief::Maybe,
         // An example's `./utils.js` is beside the example.

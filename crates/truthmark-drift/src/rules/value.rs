@@ -8,7 +8,7 @@ use crate::code::{Standing, Unbound, Version, names_of, owners};
 use crate::doc::literal::Literal;
 use crate::doc::statement::{Statement, Voice};
 use crate::doc::{Form, Mention, Tie};
-use crate::guard::{Belief, coincidence, foreign};
+use crate::guard::{Belief, coincidence, foreign, product};
 use crate::name::{self, Key};
 
 pub const VALUE: Rule = Rule {
@@ -85,6 +85,10 @@ pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, unbound: &Unbound) -> Opt
     }
     let belief = (foreign::belief(mention, before, scene.identity()))
         .and(of_given_owner(mention, before, old))?
+        .and(Belief::sure_if(
+            mention.text() == old.key
+                || !product::speaks_of_another(mention, before, scene.identity()),
+        ))?
         .and(of_wording(mention, &statement, &literals[0], old))?
         .and(Belief::sure_if(!is_deferred(scene, old, new)))?
         .and(against_rivals(scene, mention, before, old))?;
@@ -131,9 +135,15 @@ fn of_wording(mention: &Mention, statement: &Statement, first: &Literal, old: &B
     if old.local && !old.default && !name::is_code_shaped(mention.text()) {
         return Belief::maybe_if(!mention.is_code() || mention.callee().is_none());
     }
+    if statement.voice != Voice::Default && coincidence::is_of_another_sort(mention, first) {
+        return Belief::No;
+    }
+    // In "100 sockets (`maxSockets`)", the name says what the number is.
+    let is_gloss = mention.before().ends_with("(`") && mention.after().starts_with("`)");
     // Of something that users set, "`retries` has 3 modes" need not give the default.
-    let is_in_passing = (old.default && first.qualifies_next_word(mention.page.text()))
-        || coincidence::is_coincidence(mention, first);
+    let is_in_passing =
+        (old.default && !is_gloss && first.qualifies_next_word(mention.page.text()))
+            || coincidence::is_coincidence(mention, first);
     Belief::sure_if(statement.voice == Voice::Default || !is_in_passing)
 }
 

@@ -256,7 +256,7 @@ impl Tree {
             return HashSet::new();
         }
         // This command takes plain paths, and refuses to be told so.
-        let asked = (self.repo.git(["check-ignore", "-z", "--stdin"]))
+        let asked = (self.repo.git(["check-ignore", "--no-index", "-z", "--stdin"]))
             .envs([("GIT_LITERAL_PATHSPECS", "0")])
             .stdin(list)
             .allow_status(1);

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Reader, Statement, Voice};
+use super::{DEFAULT_ABROAD, Reader, Statement, Voice, has_foreign_word};
 use crate::doc::literal::literals;
-use crate::doc::mention::{REACH, sentences};
+use crate::doc::mention::REACH;
+use crate::doc::sentence::sentences;
 use crate::doc::{Block, Page, Shape, covering};
 use crate::name::{self, Prose};
 
@@ -15,9 +16,14 @@ impl<'p> Reader<'_, 'p> {
         };
         let mut found = Vec::new();
         for (cell, title) in cells.iter().zip(titles) {
-            let title = Prose::new(self.text(title.clone()));
-            if title.has("default, defaults, value") && !title.has("example") {
-                found.push(self.read_default(cell.clone()));
+            let written = self.text(title.clone());
+            let title = Prose::new(written);
+            if (title.has("default, defaults, value") || has_foreign_word(written, DEFAULT_ABROAD))
+                && !title.has("example")
+            {
+                let mut statement = self.read_default(cell.clone());
+                statement.literals.iter_mut().for_each(|literal| literal.take_unit_of(written));
+                found.push(statement);
             } else if !cell.contains(&self.mention.range.start) && !title.has(BOUND_TITLES) {
                 let said = sentences(self.mention.page, cell.clone());
                 found.extend(said.filter_map(|sentence| self.about_it(sentence)));
@@ -112,7 +118,8 @@ pub fn is_term(page: &Page, block: &Block) -> bool {
     let text = page.slice(block.range.clone()).trim();
     let is_set_apart =
         ["`", "**"].iter().any(|mark| text.starts_with(mark) && text.ends_with(mark));
-    block.shape == Shape::Paragraph && is_set_apart && name::tokens(text).count() <= MAX_TERM_WORDS
+    block.shape == Shape::Paragraph
+        && (is_set_apart && name::tokens(text).count() <= MAX_TERM_WORDS)
 }
 
 /// As many as `-p, --port <n>` has.

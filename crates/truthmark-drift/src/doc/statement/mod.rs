@@ -1,5 +1,6 @@
 //! The value that a doc gives for a name.
 
+mod code;
 mod entry;
 
 use std::ops::Range;
@@ -8,7 +9,8 @@ use truthmark_facts::Value;
 
 use self::entry::is_term;
 use super::literal::{Literal, literals};
-use super::mention::{REACH, sentences};
+use super::mention::REACH;
+use super::sentence::sentences;
 use super::{Form, Mention, Shape};
 use crate::name::{self, Key, Prose};
 
@@ -16,13 +18,20 @@ const DEFAULT_WORDS: &str = "default, defaults, defaulted, defaulting, falls bac
     if unset, when unset, if omitted, when omitted, if not set, when not set, unless set, \
     is unset, is omitted, is not set, not given, not specified, not provided";
 
+/// "Default" and "for example" in other languages.
+const DEFAULT_ABROAD: &str = "默认,預設,デフォルト,기본,par défaut,por defecto,predeterminad,padrão,\
+    standardmäßig,standardwert,predefinit,по умолчанию";
+const EXAMPLE_ABROAD: &str = "例如,比如,例えば,예를,exemple,\
+    ejemplo,exemplo,beispiel,esempio,например";
+
+fn has_foreign_word(text: &str, words: &str) -> bool {
+    let text = text.to_lowercase();
+    words.split(',').any(|word| text.contains(word))
+}
+
 /// Words before a value that make it an example, a condition or a bound.
 const HYPOTHETICAL_WORDS: &str = "e g, example, such as, if, when, try, pass, passing, setting, \
     than, between, minimum, at least, raise, lower, increase, decrease";
-
-/// Words that open a declaration, so that a line of code is a copy and not a use.
-const DECLARING_WORDS: &str =
-    "class const static final def fn fun func function define readonly val";
 
 /// Words before a value that make it one of several, or advice.
 const OFFERING_WORDS: &str = "one of, either, can be, may be, recommend, recommended, suggest";
@@ -125,90 +134,6 @@ impl<'p> Reader<'_, 'p> {
         self.mention.page.slice(range)
     }
 
-    /// `name = value`, as far as the next argument or the end of the line.
-    fn assignment(&self) -> Option<Vec<Literal<'p>>> {
-        let (before, after) = self.mention.code_sides();
-        let line = after.lines().next()?;
-        let is_macro = before.trim_end().ends_with("#define");
-        let clause = line.split(", ").next().filter(|_| self.mention.is_assigned() || is_macro)?;
-        Some(literals(clause.split_once('=').map_or(clause, |(_, value)| value)))
-    }
-
-    fn copies_declaration(&self) -> bool {
-        let line = self.mention.code_sides().0.rsplit('\n').next().unwrap_or_default();
-        let is_argument = self.mention.callee().is_some();
-        let declares = |word: &str| {
-            name::among(word, DECLARING_WORDS) && !(is_argument && name::among(word, "const val"))
-        };
-        // Only a signature gives an argument both a type and a value.
-        let argument = self.mention.after().split([',', ')']).next().unwrap_or_default();
-        let is_typed = is_argument && argument.starts_with(':') && argument.contains(" = ");
-        is_typed || name::tokens(line).any(declares)
-    }
-
-    fn in_code(&self) -> Option<Statement<'p>> {
-        let mention = self.mention;
-        let line = mention.after();
-        // As in the help text of a flag, or in `size: 3 # default`.
-        let remark = Prose::new(line.rsplit(['#', '/']).next().unwrap_or(line));
-        let is_help = !mention.is_assigned() || mention.text().starts_with('-');
-        if remark.has(DEFAULT_WORDS)
-            && (is_help || remark.without("the").starts_with(DEFAULT_WORDS))
-        {
-            return Some(self.read(mention.page.range_of(line)));
-        }
-        let voice = if self.is_among_defaults() || self.copies_declaration() {
-            Voice::Default
-        } else {
-            Voice::Example
-        };
-        Some(Statement::new(self.assignment()?, voice))
-    }
-
-    /// Whether the heading, or the sentence that leads to the block, announces defaults.
-    fn is_among_defaults(&self) -> bool {
-        let mention = self.mention;
-        let intro = mention.leads().last().map(|lead| lead.trim_end().rsplit(". ").next());
-        mention
-            .page
-            .headings_over(mention.range.start)
-            .take(1)
-            .map(|heading| heading.text.as_str())
-            .chain(intro.flatten())
-            .map(Prose::new)
-            .any(|prose| prose.has("default, defaults") && !prose.has(OVERRIDING_WORDS))
-    }
-
-    /// A default in the comment above the mention's line, or in the help text that hangs under it.
-    fn in_help(&self) -> Option<Statement<'p>> {
-        let (page, (before, after)) = (self.mention.page, self.mention.code_sides());
-        let mut above = before.rsplit('\n');
-        let lead = above.next().filter(|lead| name::tokens(lead).all(|it| it.starts_with('-')))?;
-        let is_comment = |line: &&str| line.trim_start().starts_with(['#', '/', ';']);
-        let is_deeper = |line: &&str| {
-            let text = line.trim_start();
-            let hangs = line.len() - text.len() > lead.len() && !text.starts_with('-');
-            text.is_empty() || hangs && !self.mention.is_assigned()
-        };
-        // Above a setting that is commented out, other settings look like its comment.
-        let comments =
-            above.take_while(is_comment).take(if is_comment(&lead) { 1 } else { usize::MAX });
-        let mut lines = comments.chain(after.lines().skip(1).take_while(is_deeper));
-        let line = lines.find(|line| Prose::new(line).has("default, defaults"))?;
-        self.about_it(page.range_of(line))
-    }
-
-    /// An assignment inside the mention's own span, as in a signature.
-    fn in_span(&self) -> Option<Statement<'p>> {
-        let Form::Span(span) = &self.mention.form else { return None };
-        let opening = name::tokens(self.text(span.clone())).next()?;
-        let start = self.mention.page.range_of(opening);
-        let is_entry = Mention::at(self.mention.page, start).is_some_and(|m| m.is_subject());
-        let is_signature = self.mention.callee().is_some() && is_entry;
-        let is_declared = is_signature || self.copies_declaration();
-        Some(Statement::new(self.assignment()?, Voice::Default)).filter(|_| is_declared)
-    }
-
     fn in_sentence(&self, sentence: Range<usize>) -> Statement<'p> {
         let (before, after) = self.mention.sides(&sentence);
         let skipped = match &self.mention.form {
@@ -223,7 +148,13 @@ impl<'p> Reader<'_, 'p> {
             let earlier = literals(before).into_iter().rev();
             statement.literals.extend(earlier.filter(|literal| !is_plain_word(literal)));
         }
-        let lead = Prose::new(before);
+        let (lead, whole) = (Prose::new(before), self.text(sentence));
+        // "`a` and `b` are 1 and 2 respectively".
+        if Prose::new(after).has("respectively") {
+            let place = self.other_names(before).count();
+            let values = literals(after).into_iter().filter(|it| !it.is_word());
+            statement = Statement::new(values.skip(place).take(1).collect(), statement.voice);
+        }
         if statement.voice != Voice::Default {
             let is_order =
                 lead.has("set, use, change") && !lead.has("is set, are set, set by, set in");
@@ -235,6 +166,8 @@ impl<'p> Reader<'_, 'p> {
                 after.strip_prefix(" (").is_some_and(|it| it.starts_with(char::is_numeric))
                     || before.trim_end_matches('`').ends_with('(') && after.starts_with(')');
             statement.voice = match () {
+                () if has_foreign_word(whole, EXAMPLE_ABROAD) => Voice::Example,
+                () if has_foreign_word(whole, DEFAULT_ABROAD) => Voice::Default,
                 () if lead.has(OVERRIDING_WORDS) || is_order || is_supposed => Voice::Example,
                 () if lead.has(DEFAULT_WORDS) || lead.ends_with("if no, when no") => Voice::Default,
                 () if lead.has(OFFERING_WORDS) => Voice::Example,
@@ -312,7 +245,14 @@ impl<'p> Reader<'_, 'p> {
         let Some(cue) = cue else { return Statement::new(all, voice) };
         let turn = all.partition_point(|literal| literal.range_in(text).start < cue.start);
         // "`a` (default) or `b`" points back.
-        if text[cue.end..].starts_with(')') && turn > 0 {
+        // So does "`a` by default, and `b` in tests".
+        let precedes = |value: &Literal| {
+            text.get(value.range_in(text).end..cue.start)
+                .is_some_and(|gap| Prose::new(gap).is("by"))
+        };
+        let is_trailing =
+            all[..turn].last().is_some_and(precedes) && text[cue.end..].starts_with([',', ';']);
+        if (text[cue.end..].starts_with(')') || is_trailing) && turn > 0 {
             all[..turn].reverse();
             return Statement { literals: all, announced: 1, voice };
         }

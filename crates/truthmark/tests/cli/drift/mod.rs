@@ -6,6 +6,7 @@ mod guards;
 mod idioms;
 mod languages;
 mod namesakes;
+mod owners;
 mod rules;
 mod styles;
 mod survivors;

@@ -142,3 +142,54 @@ fn another_variable_in_the_same_place_is_no_certain_rename() {
         &[("Set `SHOP_S3_USE_SSL`.", "error gone 1")],
     );
 }
+
+#[test]
+fn a_number_near_a_name_is_not_always_its_value() {
+    let code = |limit, attempts, level| {
+        format!(
+            "export const defaults = {{ maxConnections: {limit}, logLevel: '{level}' }}\nexport const MAX_ATTEMPTS = {attempts}\n"
+        )
+    };
+    check_docs(
+        &[("config.ts", &code(100, 3, "info"))],
+        |repo| _ = repo.write("config.ts", code(250, 5, "warn")),
+        &[
+            ("After `MAX_ATTEMPTS` failures it waits 3 seconds.", ""),
+            ("PostgreSQL's `max_connections` defaults to 100.", ""),
+            ("`logLevel` is `warn` by default, and `info` in development.", ""),
+            ("Por ejemplo, establece `maxConnections` en 100.", ""),
+            ("`maxConnections` 默认为 100。", "error value 1"),
+            ("At most 100 sockets (`maxConnections`) are open.", "error value 1"),
+            ("<summary><code>maxConnections</code></summary>\n\nDefaults to 100.", "error value 3"),
+            (
+                "`maxConnections` and `MAX_ATTEMPTS` default to 100 and 3 respectively.",
+                "error value 1, error value 1",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_column_may_give_the_unit() {
+    check_docs(
+        &[("a.ts", "export const WAIT_MS = 30_000\n")],
+        |repo| _ = repo.edit("a.ts", "30_", "45_"),
+        &[("| Name | Default (s) |\n|-|-|\n| `WAIT_MS` | 30 |", "error value 3")],
+    );
+}
+
+#[test]
+fn a_comparison_of_old_and_new_is_left_alone() {
+    check_docs(
+        &[("app.py", "def load_user(id): return id\n")],
+        |repo| _ = repo.edit("app.py", "load_user", "find_user"),
+        &[
+            ("| v1 | v2 |\n|-|-|\n| `load_user` | `find_user` |", ""),
+            ("| Old name | Why |\n|-|-|\n| `load_user` | vague |", ""),
+            ("```py\n# Before\nload_user(1)\n# After\nfind_user(1)\n```", ""),
+            ("```py\n# Before\nget(1)\n# After\nload_user(1)\n```", "error renamed 5"),
+            ("Do not bring back `load_user`; it was removed on purpose.", ""),
+            ("### Upgrading v2 to v3\n\nCall `load_user`.", ""),
+        ],
+    );
+}

@@ -53,7 +53,7 @@ fn a_positional_parameter_may_take_another_name() {
     check_docs(
         &[("src/events.js", code), other],
         |repo| _ = repo.write("src/events.js", code.replace("listener", "handler")),
-        &[(doc, ""), ("## subscribe\n\n- `listener`: what to call", "review member 3")],
+        &[(doc, ""), ("## subscribe\n\n- `listener`: what to call", "review renamed 3")],
     );
     check_docs(
         &[("src/events.js", code), other],
@@ -159,5 +159,45 @@ fn an_empty_default_may_defer_to_the_old_one() {
         ],
         |repo| _ = repo.write("main.go", flag("")),
         &[("`--table` defaults to `versions`.", "review value 1")],
+    );
+}
+
+#[test]
+fn a_key_outlives_the_derive_that_spelled_it() {
+    let fields = "struct Config { db_urls: u8 }\n";
+    let derived =
+        format!("#[derive(Deserialize)]\n#[serde(rename_all = \"kebab-case\")]\n{fields}");
+    check_docs(
+        &[("src/config.rs", &derived)],
+        |repo| {
+            _ = repo.write(
+                "src/config.rs",
+                format!("{fields}fn read() {{ table.take(\"db-urls\"); }}\n"),
+            )
+        },
+        &[("# Config\n\n## `db-urls`", "")],
+    );
+}
+
+#[test]
+fn a_field_that_goes_takes_no_flag_that_is_still_spelled() {
+    let parser = ("src/parse.cpp", "void parse() { read(PREFIX \"order-by=\"); }\n");
+    check_docs(
+        &[("src/options.hpp", "struct Options { int order_by; int rand_seed; };\n"), parser],
+        |repo| _ = repo.write("src/options.hpp", "struct Options {};\n"),
+        &[("Pass `--order-by`.", ""), ("Pass `--rand-seed`.", "error gone 1")],
+    );
+}
+
+#[test]
+fn a_name_may_be_the_examples_or_a_files() {
+    check_docs(
+        &[("app.js", "export function run_tests() { return process.env.SHOP_ID }\n")],
+        |repo| _ = repo.write("app.js", ""),
+        &[
+            ("```js\nconnect({ id: process.env.SHOP_ID })\n```", "review gone 2"),
+            ("```js\nprocess.env.SHOP_ID = 'a'\n```", "error gone 2"),
+            ("Start `run_tests.sh`.", ""),
+        ],
     );
 }

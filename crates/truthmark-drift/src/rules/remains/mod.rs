@@ -1,11 +1,13 @@
 //! What the tree still has of a name that some file lost.
 
+mod argument;
+
 use truthmark_facts::{Declaration, Kind, Role};
 
 use super::Scene;
-use crate::code::{Loss, Origin, Pair, Standing, Version, is_member, runners};
+use crate::code::{Loss, Origin, Standing, Version, is_member, runners};
 use crate::doc::Mention;
-use crate::name::{self, Key, Prose};
+use crate::name::{self, Prose};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remains {
@@ -21,9 +23,7 @@ pub fn remains(scene: &Scene, mention: &Mention, loss: &Loss) -> Remains {
     let text = mention.text();
     let is_alive = match loss.kind() {
         Some(Kind::Target) => target_remains(scene, mention, loss),
-        _ if loss.is_argument(text) => {
-            argument_remains(scene, text, loss) || is_the_products(scene, mention, loss)
-        }
+        _ if loss.is_argument(text) => return argument::remains(scene, mention, loss),
         _ if loss.pair.before.standing == Standing::Deployment => {
             name::spellings(text).iter().any(|it| is_held(scene, it))
         }
@@ -122,87 +122,17 @@ fn of_word(scene: &Scene, mention: &Mention, loss: &Loss) -> Remains {
 
 /// Whether a library may still derive a key from its field, as `maxSize` from `max_size`.
 fn is_still_derived(scene: &Scene, loss: &Loss) -> bool {
-    let is_spelled = |d: &&Declaration| matches!(d.kind, Kind::ConfigKey | Kind::Env);
+    let is_spelled =
+        |d: &&Declaration| matches!(d.kind, Kind::ConfigKey | Kind::Env | Kind::Variant);
     loss.declaration.filter(is_spelled).is_some_and(|old| {
-        let is_its_field = |d: &Declaration| d.kind == Kind::Field && d.owner == old.owner;
+        let is_its_field = |d: &Declaration| {
+            let is_its_variant =
+                d.kind == old.kind && loss.pair.before.declarations(&d.name).next().is_some();
+            d.owner == old.owner && (d.kind == Kind::Field || is_its_variant)
+        };
         loss.pair.after.declarations_like(loss.name).any(is_its_field)
             && loss.successor(scene.pairs).is_none()
     })
-}
-
-fn argument_remains(scene: &Scene, text: &str, loss: &Loss) -> bool {
-    let Pair { before, after } = loss.pair;
-    // Libraries make `--no-color` out of `--color`, unless each had to be declared.
-    let positive = text.strip_prefix("--no-").map(|rest| format!("--{rest}"));
-    let positive = positive.filter(|flag| {
-        let line = |d: &Declaration| d.span.line;
-        before.uses(text) == 0 || before.declarations(flag).all(|d| line(d) == loss.span.line)
-    });
-    std::iter::once(text).chain(positive.as_deref()).any(|argument| {
-        let is_same = |d: &Declaration| match d.kind {
-            Kind::Flag | Kind::Command => Key::of(&d.name) == Key::of(argument),
-            kind => Some(kind) == loss.kind() && !d.local,
-        };
-        let has_it = |file: &Version| {
-            let is_spelled = loss.kind() != Some(Kind::Flag) && file.uses(argument) > 0;
-            file.standing == Standing::Code
-                && (is_spelled || file.declarations_like(argument).any(is_same))
-        };
-        // Code that wrote one flag with its dashes mostly writes them all so.
-        let is_elsewhere = match before.uses(loss.name) > 0 && loss.name.starts_with('-') {
-            true => {
-                scene.survey.dashed(argument).any(has_it)
-                    || scene.survey.flagged(argument).files().any(has_it)
-            }
-            false => scene.survey.binders(argument).any(has_it),
-        };
-        // A flag that is derived from a function or a variant need not look like one.
-        let mut moved = name::spellings(argument)
-            .into_iter()
-            .flat_map(|it| scene.survey.changed_holders(&it).collect::<Vec<_>>());
-        has_it(after) || is_elsewhere || moved.any(|pair| has_it(&pair.after))
-    }) || is_declared_anew(loss)
-}
-
-/// A flag that a script lost is still the product's, unless the doc is about that script.
-fn is_the_products(scene: &Scene, mention: &Mention, loss: &Loss) -> bool {
-    let is_script = |file: &Version| {
-        file.path.folder().split('/').any(|part| name::among(part, "scripts tools hack"))
-    };
-    let (flag, old) = (mention.text(), &loss.pair.before);
-    is_script(old)
-        && !mention.page.text().contains(old.module())
-        && scene
-            .survey
-            .dashed(flag)
-            .any(|file| file.standing == Standing::Code && !is_script(file) && file.uses(flag) > 0)
-}
-
-/// Whether the flag only went into a form that no rule reads, such as a helper of the project's own.
-fn is_declared_anew(loss: &Loss) -> bool {
-    const MIN_FLAGS_OF_A_PARSER: usize = 3;
-    let (bare, Pair { before, after }) = (loss.name.trim_start_matches('-'), loss.pair);
-    let strings = |file: &Version| file.facts().words.get(bare).map_or(0, |w| w.count(Role::Name));
-    let flags = |file: &Version| {
-        file.facts().declarations.iter().filter(|d| Some(d.kind) == loss.kind()).count()
-    };
-    // As in `define("max-size")` or `DEFINE(max_size)`, where the library adds the dashes.
-    let written = before
-        .text()
-        .get(loss.span.start..loss.span.end)
-        .unwrap_or_default()
-        .trim_matches(['"', '\'']);
-    let has_kept_name = name::parts(bare).len() > 1
-        && !written.starts_with('-')
-        && loss.line_sides().0.trim_end_matches(['"', '\'']).ends_with('(')
-        && after.uses(written) >= before.uses(written).max(1);
-    let has_new_parser = flags(before) >= MIN_FLAGS_OF_A_PARSER && 4 * flags(after) < flags(before);
-    let is_still_a_key =
-        || strings(after) > 0 || after.declarations_like(bare).any(|d| d.kind == Kind::Key);
-    loss.kind() == Some(Kind::Flag)
-        && (has_kept_name
-            || (bare.len() == 1 && strings(after) > 0)
-            || (has_new_parser && is_still_a_key()))
 }
 
 /// Another package's script of the same name does not help a doc that sits beside this one.
