@@ -207,7 +207,8 @@ impl<'a> File<'a> {
             let after = &text[comma.map_or(ours.end, |comma| ours.end.max(comma + 1))..];
             let ends_line = after.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
             let before = text[..ours.start].trim_end();
-            let in_comment = before.lines().next_back().is_some_and(|line| line.contains("//"));
+            let gap = &before[index.checked_sub(1).map_or(whole.start, |it| members[it].end)..];
+            let in_comment = gap.lines().next_back().is_some_and(|line| line.contains("//"));
             let needs_break = in_comment && !ends_line && margin(self.source, ours.start).is_some();
             let start = if needs_break { ours.start } else { before.len() };
             let ranges = comma.map(|at| at..at + 1).into_iter().chain(Some(start..ours.end));
@@ -290,6 +291,7 @@ mod tests {
             r#"_{_"model": "x"_}_"#,
             r#"{_"a": [1, 2],_"b": "é",_}"#,
             r#"{_"version": 1_}"#,
+            r#"{_"site": "https://example.com"_}"#,
             r#"{_"hooks": {_"stop": [_]_},_"z": 1_}"#,
             r#"{_"version": 1,_"hooks": {_}_}"#,
             r#"{"version": 1,_"hooks": {_"Stop": [_],_"stop": [_]_}_}"#,
