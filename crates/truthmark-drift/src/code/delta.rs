@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use truthmark_facts::{Declaration, Kind};
 use truthmark_repo::{Change, Diagnostic, Entry, Repo, Tree};
 
-use super::{Loss, Relocation, Standing, Unbound, Version, loss, relocation, revalue};
+use super::{Loss, Relocation, Standing, Unbound, Version, loss, relocation, revalue, runners};
 use crate::name::Key;
 use crate::skipped;
 
@@ -119,7 +119,11 @@ impl Pair {
             .after
             .declarations_like(&old.name)
             .filter(|new| new.owner == old.owner && is_named_so(new));
-        let stands_in = |new: &Declaration| old.kind != Kind::Env || new.kind == Kind::Env;
+        let stands_in = |new: &Declaration| match old.kind {
+            Kind::Env => new.kind == Kind::Env,
+            Kind::Target => runners(&self.before.path) == runners(&self.after.path),
+            _ => true,
+        };
         let kept = same.filter(|new| (old.local || !new.local) && stands_in(new));
         kept.max_by_key(|new| (new.body == old.body, new.signature == old.signature))
     }

@@ -123,7 +123,7 @@ impl<'d> Loss<'d> {
             // Typings describe what others define. A member of ours is in the code as well.
             Some(d)
                 if self.is_typing()
-                    && !self.is_in_code_too
+                    && (!self.is_in_code_too || d.kind == Kind::Parameter)
                     && (is_member(d) || d.kind == Kind::Module) =>
             {
                 Origin::Used

@@ -1,6 +1,6 @@
 //! What a lost name became.
 
-use truthmark_facts::{Declaration, Kind};
+use truthmark_facts::{Declaration, Kind, Value};
 
 use super::{Loss, Pair, Version};
 use crate::name::{self, Key, in_token};
@@ -95,13 +95,26 @@ impl<'d> Loss<'d> {
         Some(Successor { name, file: after, line, is_certain: self.is_same_thing(name, false) })
     }
 
+    /// Many constants are `true` or 5, so such a value does not show which one a new name is.
+    fn has_common_value(&self) -> bool {
+        let bindings = self.pair.before.facts().bindings.iter();
+        bindings.filter(|it| it.key == self.name).any(|it| match it.value {
+            Value::Number(amount, _) => amount.abs() < 10.0,
+            Value::Bool(_) | Value::Null => true,
+            _ => false,
+        })
+    }
+
     /// Two fields of one type look the same, so a bare declaration needs a further sign.
     fn is_same_thing(&self, new: &str, is_twin: bool) -> bool {
         let uses = self.pair.before.uses(self.name);
         let has_substance = self.declaration.is_some_and(|old| {
             let has_help =
                 old.kind == Kind::Flag && self.line_sides().1.matches(['"', '\'']).count() > 1;
-            has_help || old.body.is_some() || matches!(old.kind, Kind::Constant | Kind::Target)
+            has_help
+                || old.body.is_some()
+                || old.kind == Kind::Target
+                || (old.kind == Kind::Constant && !self.has_common_value())
         });
         // All the variables of a program begin alike, and are read alike.
         if self.kind() == Some(Kind::Env) {
@@ -148,7 +161,16 @@ fn likeness(a: &str, b: &str) -> f64 {
 }
 
 fn are_alike(a: &str, b: &str) -> bool {
-    Key::of(a) == Key::of(b) || name::share_a_part(a, b) || likeness(a, b) >= MIN_LIKENESS
+    // As `MAX_RETRIES` and `RETRY_LIMIT` do.
+    let share_a_stem = || {
+        let stems =
+            |text| name::parts(text).into_iter().filter_map(|it| Some(it.get(..4)?.to_owned()));
+        stems(a).any(|stem| stems(b).any(|other| other == stem))
+    };
+    Key::of(a) == Key::of(b)
+        || name::share_a_part(a, b)
+        || share_a_stem()
+        || likeness(a, b) >= MIN_LIKENESS
 }
 
 fn is_within(short: &str, long: &str) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use truthmark_facts::{Binding, Value};
 
-use super::{Loss, Pair, Survey, Version, owners};
+use super::{Loss, Pair, Standing, Survey, Version, owners};
 use crate::name::{self, Key, among};
 
 /// A key that is bound more often than this in one scope is data, and has no default.
@@ -29,7 +29,11 @@ pub fn all(pair: &Pair) -> Vec<Unbound<'_>> {
     let mut found = Vec::new();
     for [old, new] in slots.values() {
         if old.len().max(new.len()) <= MAX_BINDINGS_OF_A_KEY {
-            let came = missing_from(old, new);
+            let mut came = missing_from(old, new);
+            // `None` beside another value only stands for "not given".
+            if came.iter().any(|it| it.value != Value::Null) {
+                came.retain(|it| it.value != Value::Null);
+            }
             let is_one_value = came.iter().all(|other| other.value.same(&came[0].value));
             let replacement = came.first().copied().filter(|_| is_one_value);
             let left = missing_from(new, old).into_iter();
@@ -70,7 +74,11 @@ impl<'d> Unbound<'d> {
     }
 
     /// The value that took over, even if its key was renamed or moved in the same change.
-    pub fn successor(&self, survey: &'d Survey) -> Option<(&'d Version, &'d Binding)> {
+    pub fn successor(
+        &self,
+        survey: &'d Survey,
+        pairs: &'d [Pair],
+    ) -> Option<(&'d Version, &'d Binding)> {
         let (old, after) = (self.binding, &self.pair.after);
         let found = self.replacement.map(|new| (after, new)).or_else(|| {
             let renamed = self.renamed_key();
@@ -85,13 +93,38 @@ impl<'d> Unbound<'d> {
                 Some((file, slot.min_by_key(|new| !new.value.same(&old.value))?))
             })
         });
+        let found = found.or_else(|| self.respelled(pairs)).map(|found| resolved(found, pairs));
         // A name that could not be resolved may stand for the old value.
         found.filter(|(_, new)| {
             !new.value.same(&old.value) && new.value.is_unresolved() == old.value.is_unresolved()
         })
     }
 
-    fn renamed_key(&self) -> Option<&'d str> {
+    /// The same setting's default, after a move to another class or another library.
+    fn respelled(&self, pairs: &'d [Pair]) -> Option<(&'d Version, &'d Binding)> {
+        let (old, keys) = (self.binding, self.keys());
+        let is_distinct = names_of(old).iter().any(|name| name::parts(name).len() > 1);
+        let is_peer = |it: &&Binding| {
+            (it.default, it.local && !it.default) == (old.default, false)
+                && names_of(it).iter().any(|name| keys.contains(&Key::of_end(name)))
+        };
+        let peers = |file: &'d Version| file.facts().bindings.iter().filter(is_peer);
+        let is_new = |pair: &&'d Pair| {
+            pair.before.path == self.pair.before.path || peers(&pair.before).next().is_none()
+        };
+        let searched =
+            near(pairs).filter(|_| is_distinct && (old.default || !old.local)).filter(is_new);
+        let mut arrived = searched.flat_map(|pair| {
+            let is_old = |new: &Binding| {
+                peers(&pair.before).any(|it| it.owner == new.owner && it.key == new.key)
+            };
+            peers(&pair.after).filter(move |new| !is_old(new)).map(|new| (&pair.after, new))
+        });
+        let first = arrived.next()?;
+        arrived.all(|(_, other)| other.value.same(&first.1.value)).then_some(first)
+    }
+
+    pub fn renamed_key(&self) -> Option<&'d str> {
         let (pair, old) = (self.pair, self.binding);
         let declaration = pair.before.declarations(&old.key).find(|d| d.owner == old.owner)?;
         let loss = Loss::of(pair, declaration);
@@ -110,6 +143,29 @@ impl<'d> Unbound<'d> {
         };
         self.replacement.map(|_| text)
     }
+}
+
+/// The changed source files, unless they are too many to parse for one value's sake.
+fn near(pairs: &[Pair]) -> impl Iterator<Item = &Pair> {
+    const MAX_FILES: usize = 30;
+    pairs
+        .iter()
+        .filter(move |pair| pairs.len() <= MAX_FILES && pair.after.standing == Standing::Code)
+}
+
+/// Follows a value to a constant that the same change brought in.
+fn resolved<'d>(
+    found: (&'d Version, &'d Binding),
+    pairs: &'d [Pair],
+) -> (&'d Version, &'d Binding) {
+    let Value::Name(name) = &found.1.value else { return found };
+    let brought_in = |pair: &'d Pair| {
+        let is_there = |file: &Version| name::occurrences(file.text(), name).next().is_some();
+        let is_new = name::is_code_shaped(name) && is_there(&pair.after) && !is_there(&pair.before);
+        let mut bindings = is_new.then(|| pair.after.facts().bindings.iter())?;
+        Some((&pair.after, bindings.find(|it| it.key == *name && !it.local)?))
+    };
+    near(pairs).find_map(brought_in).unwrap_or(found)
 }
 
 fn is_date(text: &str) -> bool {

@@ -199,6 +199,8 @@ impl Place<'_> {
                     || package.is_some_and(|it| name::occurrences(it.text(), name).next().is_some())
             }
             _ if is_exact => false,
+            // A package's own doc gives paths from the package, or else from the top.
+            Route::FromDoc if text.contains('/') => RepoPath::parse(text).is_ok_and(is_there),
             Route::FromTop if text.contains('/') => {
                 self.written.page.path().sibling(text).is_ok_and(is_there)
             }

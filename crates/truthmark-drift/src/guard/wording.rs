@@ -53,7 +53,7 @@ pub fn is_past(mention: &Mention) -> bool {
         }
         _ => (before, after),
     };
-    let (lead, rest) = (Prose::new(before).without(FILLERS), Prose::new(after).without(FILLERS));
+    let (lead, rest) = (without_spans(before).without(FILLERS), Prose::new(after).without(FILLERS));
     let is_denied = before.split_whitespace().rev().take(3).any(|w| name::among(w, DENIED_VERBS))
         && lead.without(DENIED_VERBS).ends_with(DENIAL_BEFORE);
     let arrow = after.trim_start_matches(['`', '*', ' ']);
@@ -74,6 +74,17 @@ pub fn is_past(mention: &Mention) -> bool {
         || points_to_name
         || unnumbered.starts_with(PAST_OPENINGS)
         || (rest.starts_with(PAST_AFTER) && !rest.starts_with(STILL_TRUE_AFTER))
+}
+
+/// The `old` of `src/old` is no word of the sentence.
+fn without_spans(prose: &str) -> Prose {
+    let pieces: Vec<_> = prose.split('`').collect();
+    let is_closed_span = |index: usize| index % 2 == 1 && index + 1 < pieces.len();
+    let words = pieces
+        .iter()
+        .enumerate()
+        .map(|(index, text)| if is_closed_span(index) { " code " } else { text });
+    Prose::new(&words.collect::<String>())
 }
 
 /// Whether a column's title, or the label of an example, calls it the old way.

@@ -20,7 +20,7 @@ pub const MOVED: Rule = Rule {
 };
 
 /// A sentence with these words gives a file that uses the name, and not its home.
-const USING_WORDS: &str = "call, calls, called, use, uses, used, imports, imported, exports, \
+const USING_WORDS: &str = "call, calls, called, use, uses, used, import, imports, imported, exports, \
     exported, reads, invokes, invoked";
 
 pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, losses: &[Loss]) -> Option<Finding<'p>> {
@@ -77,7 +77,15 @@ fn in_file<'p>(
     let (name, Pair { before, after }) = (loss.name, loss.pair);
     let citation = mention.citation();
     let sentence = mention.page.slice(mention.sentence());
-    if after.holds(name) && citation.is_none() && Prose::new(sentence).has(USING_WORDS) {
+    let passes_all_on = || {
+        home.is_some_and(|(file, _)| {
+            after.text().contains("export *") && after.text().contains(file.module())
+        })
+    };
+    if (after.holds(name) || passes_all_on())
+        && citation.is_none()
+        && Prose::new(sentence).has(USING_WORDS)
+    {
         return None;
     }
     let Some((file, new)) = home else {

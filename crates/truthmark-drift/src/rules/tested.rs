@@ -18,7 +18,10 @@ pub fn is_test(path: &str) -> bool {
 pub fn usage<'f>(finding: &'f Finding) -> Option<&'f str> {
     let name = finding.diagnostic.subject.as_deref().filter(|_| finding.diagnostic.is_error())?;
     match finding.diagnostic.rule.code {
-        code if code == gone::GONE.code && name::is_code_shaped(name) => Some(name),
+        code if code == gone::GONE.code && name::is_code_shaped(name) => {
+            let dot = usize::from(finding.page.text()[..finding.at].ends_with('.'));
+            Some(finding.page.slice(finding.at - dot..finding.at + name.len()))
+        }
         // The word alone lives on in any case, so it takes the qualifier to tell.
         code if code == gone::GONE.code || code == member::MEMBER.code => {
             let (page, at) = (finding.page, finding.at);

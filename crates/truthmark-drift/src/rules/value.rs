@@ -79,8 +79,12 @@ fn is_said_plainly(mention: &Mention, binding: &Binding) -> bool {
 pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, unbound: &Unbound) -> Option<Finding<'p>> {
     let (before, old) = (&unbound.pair.before, unbound.binding);
     let (statement, literals) = stated(mention, old)?;
-    let (file, new) = unbound.successor(&scene.survey)?;
-    if tells_of_both(&statement, &literals[0], old, new) {
+    let (file, new) = unbound.successor(&scene.survey, scene.pairs)?;
+    // An entry that gives the new default may go on to say what the old value does.
+    let is_brought_up = || stated(mention, new).is_some_and(|(it, _)| it.voice == Voice::Default);
+    if tells_of_both(&statement, &literals[0], old, new)
+        || (statement.voice < Voice::Default && is_brought_up())
+    {
         return None;
     }
     let belief = (foreign::belief(mention, before, scene.identity()))
@@ -92,7 +96,11 @@ pub fn check<'p>(scene: &Scene, mention: &Mention<'p>, unbound: &Unbound) -> Opt
         .and(of_wording(mention, &statement, &literals[0], old))?
         .and(Belief::sure_if(!is_deferred(scene, old, new)))?
         .and(against_rivals(scene, mention, before, old))?;
-    let found = report(mention, &literals, old, new, belief);
+    let mut found = report(mention, &literals, old, new, belief);
+    // Under its old name, and perhaps in its old unit, the new value would be as wrong.
+    if unbound.renamed_key().is_some() {
+        found.fix = None;
+    }
     let at = Mention { range: literals[0].range_in(mention.page.text()), ..mention.clone() };
     Some(Finding::new(&at, mention.text(), noting(found, "changed in", file, new.span.line)))
 }
@@ -201,7 +209,8 @@ fn tie_to(
     other: (&Version, &Binding),
 ) -> Tie {
     let scopes = |(file, binding): (&Version, &Binding)| -> Vec<String> {
-        let names = owners(&binding.owner).chain([file.module()]);
+        let names =
+            owners(&binding.owner).chain([file.module()]).chain(file.path.folder().split('/'));
         names.flat_map(|name| name::parts(name).into_iter().chain([name.to_owned()])).collect()
     };
     let (shared, own) = (scopes(other), scopes((file, binding)));
@@ -233,6 +242,10 @@ fn against_rivals(scene: &Scene, mention: &Mention, file: &Version, old: &Bindin
         };
         for rival in other.facts().bindings.iter().filter(is_rival) {
             let (ours, theirs) = ((file, old), (other, rival));
+            // What a deployment sets a variable to does not change the code's own default.
+            let is_override = file.standing != Standing::Code
+                && other.standing == Standing::Code
+                && !word.contains(char::is_lowercase);
             // A doc that spells one name exactly does not mean a look-alike.
             let ours_is = (tie_to(mention, ours, theirs), old.key == word, nearness(file));
             belief = belief.min(
@@ -241,6 +254,9 @@ fn against_rivals(scene: &Scene, mention: &Mention, file: &Version, old: &Bindin
                     rival.key == word,
                     nearness(other),
                 )) {
+                    _ if is_override && rival.default && mention.place_of(&file.path).is_none() => {
+                        Belief::No
+                    }
                     std::cmp::Ordering::Greater => Belief::Sure,
                     // What one caller passes is not the default.
                     std::cmp::Ordering::Equal if rival.default && old.local && !old.default => {
@@ -265,7 +281,7 @@ pub fn check_rare<'p>(
     let is_part = mention.before().ends_with(['.', '#', '/'])
         || mention.after().starts_with('.')
             && mention.after()[1..].starts_with(|c: char| c.is_ascii_digit());
-    let (file, new) = unbound.successor(&scene.survey).filter(|_| !is_part)?;
+    let (file, new) = unbound.successor(&scene.survey, scene.pairs).filter(|_| !is_part)?;
     let is_setting = old.default || !old.local;
     let is_elsewhere = file.facts().bindings.iter().any(|other| other.value.same(&old.value))
         || file.uses(text) > 0

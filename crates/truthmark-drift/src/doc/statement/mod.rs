@@ -90,6 +90,13 @@ impl<'p> Mention<'p> {
             return reader.in_code().into_iter().chain(reader.in_help()).collect();
         }
         let mut found: Vec<_> = reader.in_span().into_iter().collect();
+        // In "`({ code: number }) => void`, default `null`", the default is the callback's.
+        if matches!(self.form, Form::Span(_))
+            && self.code_sides().0.contains("({")
+            && self.code_sides().1.contains("=>")
+        {
+            return found;
+        }
         let sentence = self.sentence();
         found.push(reader.in_sentence(sentence.clone()));
         match &self.block().shape {

@@ -37,6 +37,16 @@ fn of_function(scene: &Scene, mention: &Mention, loss: &Loss, old: &Declaration)
     if is_in_braces(mention) && !positional::is_destructured(loss) {
         return Belief::No;
     }
+    // What a constructor no longer takes, its objects may still have.
+    let is_of_object = mention.callee().is_none()
+        && owners(&old.owner).next().is_some_and(|it| it.starts_with(char::is_uppercase));
+    let is_property = |d: &Declaration| {
+        matches!(d.kind, Kind::Key | Kind::Method)
+            && (d.kind == Kind::Key || d.owner.first() == old.owner.first())
+    };
+    if is_of_object && loss.pair.after.declarations(loss.name).any(is_property) {
+        return Belief::No;
+    }
     let text = owner_text(loss, old);
     let head = text.split_once(')').map_or(text, |(head, _)| head);
     let takes_any = head.contains("**")

@@ -140,13 +140,21 @@ fn target_remains(scene: &Scene, mention: &Mention, loss: &Loss) -> bool {
     let (old, doc) = (&loss.pair.before.path, mention.page.path());
     let goes_elsewhere =
         mention.before().contains('&') || mention.command().iter().any(|w| w.starts_with('-'));
+    // As in `make -C api`, `npm -w packages/api` or `pnpm --filter @shop/api`.
+    let package = old.folder().rsplit('/').next().unwrap_or_default();
+    let is_chosen =
+        [mention.code_sides().0.rsplit('\n').next(), mention.code_sides().1.lines().next()]
+            .into_iter()
+            .flatten()
+            .any(|side| name::tokens(side).any(|word| word == package));
     let is_beside = doc.folder() == old.folder() && !goes_elsewhere;
     let is_peer = |path: &str| {
-        let is_another_package = path.ends_with("package.json") && path != old.as_str();
-        runners(path) == runners(old) && !(is_beside && is_another_package)
+        let is_ruled_out = is_chosen || (is_beside && path.ends_with("package.json"));
+        runners(path) == runners(old) && (path == old.as_str() || !is_ruled_out)
     };
     let declares = |file: &Version| file.declarations(loss.name).any(|d| d.kind == Kind::Target);
     let is_built = loss.pair.after.facts().affixes.iter().any(|affix| affix.may_build(loss.name));
-    let is_in_reach = doc.is_under(old.folder()) || mention.page.text().contains(old.folder());
+    let is_in_reach =
+        is_chosen || doc.is_under(old.folder()) || mention.page.text().contains(old.folder());
     is_built || !is_in_reach || scene.survey.holders_among(loss.name, is_peer).any(declares)
 }

@@ -7,6 +7,7 @@ mod idioms;
 mod languages;
 mod namesakes;
 mod owners;
+mod refactors;
 mod rules;
 mod styles;
 mod survivors;
