@@ -44,8 +44,8 @@ pub fn last_token(name: &str) -> &str {
 /// Where `word` stands in `text`, other than inside a longer word.
 pub fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
     memchr::memmem::find_iter(text.as_bytes(), word).filter(move |&at| {
-        !(word.starts_with(in_word) && text[..at].ends_with(in_word))
-            && !text[at + word.len()..].starts_with(in_word)
+        let continues_a_word = word.starts_with(in_word) && text[..at].ends_with(in_word);
+        !continues_a_word && !text[at + word.len()..].starts_with(in_word)
     })
 }
 

@@ -96,7 +96,9 @@ impl<'d> Unbound<'d> {
         let found = found.or_else(|| self.respelled(pairs)).map(|found| resolved(found, pairs));
         // A name that could not be resolved may stand for the old value.
         found.filter(|(_, new)| {
-            !new.value.same(&old.value) && new.value.is_unresolved() == old.value.is_unresolved()
+            let is_default = |name: &str| name::parts(name).iter().any(|part| part == "default");
+            let is_extracted = matches!((&old.value, &new.value), (Value::Name(was), Value::Name(is)) if is_default(is) && !is_default(was));
+            !new.value.same(&old.value) && new.value.is_unresolved() == old.value.is_unresolved() && !is_extracted
         })
     }
 

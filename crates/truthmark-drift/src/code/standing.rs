@@ -114,14 +114,7 @@ fn is_showcase(folder: &str, extension: &str) -> bool {
             | b"demos" | b"playground" | b"preview" | b"benchmark" | b"benchmarks" | b"bench"
             | b"fuzz" | b"docs" | b"docs_src" | b"guides" | b"website" | b"www" | b"dist"
             | b"flow-typed" => true,
-            _ => {
-                ["template-", "example-", "test_", "test-"]
-                    .iter()
-                    .any(|lead| part.starts_with(lead))
-                    || ["-examples", "-samples", "-tests", "-benchmarks"]
-                        .iter()
-                        .any(|end| part.ends_with(end))
-            }
+            _ => has_showcase_word(part),
         };
         // .NET keeps such projects beside the product's own: `src/Shop.Tests.Web`.
         let is_project = || {
@@ -130,6 +123,18 @@ fn is_showcase(folder: &str, extension: &str) -> bool {
         };
         (is_shown && !is_in_source) || is_project()
     })
+}
+
+/// As in `example-web` or `shop_demos`. A `shop-test` is mostly a library that helps users test.
+fn has_showcase_word(folder: &str) -> bool {
+    let mut words = folder.split(['-', '_']);
+    let (Some(first), Some(last)) = (words.next(), words.next_back()) else { return false };
+    matches!(first, "example" | "demo" | "test")
+        || folder.starts_with("template-")
+        || matches!(
+            last,
+            "examples" | "example" | "samples" | "demos" | "demo" | "tests" | "benchmarks"
+        )
 }
 
 /// Empty for a longer word than the buffer holds.
@@ -156,7 +161,7 @@ fn is_set_up(folder: &str, name: &str, language: Option<&str>) -> bool {
     let is_completion = matches!(language, None | Some("shell" | "powershell"))
         && folder.split('/').any(|part| among(part, "completion completions autocomplete"));
     let is_recipe = matches!(name, "setup.py" | "conanfile.py")
-        || matches!(folder.split('/').next(), Some("buildSrc" | "build-logic"));
+        || folder.split('/').any(|part| matches!(part, "buildSrc" | "build-logic"));
     is_hidden || is_migration || is_completion || is_recipe
 }
 
@@ -175,7 +180,14 @@ fn is_bundle(text: &str) -> bool {
     const MIN_BYTES: usize = 20_000;
     const MIN_MEAN_LINE: usize = 100;
     let lines = || memchr::memchr_iter(b'\n', text.as_bytes()).count();
-    text.len() > MIN_BYTES && text.starts_with("/*") && text.len() > MIN_MEAN_LINE * lines()
+    // Libraries open with `/*!`, which tells a minifier to keep their licence.
+    let has_banner = || {
+        text.starts_with("/*!")
+            && text.lines().take(3).any(|line| line.contains(" v") && line.contains('.'))
+    };
+    text.len() > MIN_BYTES
+        && text.starts_with("/*")
+        && (has_banner() || text.len() > MIN_MEAN_LINE * lines())
 }
 
 #[cfg(test)]
@@ -211,6 +223,8 @@ mod tests {
             ("src/Shop.Tests.Web/Startup.cs", Outside),
             ("src/Shop.Testing/Fake.cs", Code),
             ("Examples/repeat/main.swift", Outside),
+            ("shop_demos/web/settings.py", Outside),
+            ("lib/buildSrc/Versions.kt", Witness),
             ("examples/basic.js", Outside),
             ("src/app.test.ts", Outside),
             ("package-lock.json", Outside),

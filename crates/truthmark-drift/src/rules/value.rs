@@ -114,9 +114,9 @@ fn is_deferred(scene: &Scene, old: &Binding, new: &Binding) -> bool {
         Value::Text(text) => Some(scene.survey.holders(text).files()),
         _ => None,
     };
-    is_empty
-        && !matches!(old.value, Value::Bool(_))
-        && changed.chain(holders.into_iter().flatten()).any(has_it)
+    // A switch that may be unset is worked out from other settings.
+    let is_switch = matches!(old.value, Value::Bool(_));
+    is_empty && (is_switch || changed.chain(holders.into_iter().flatten()).any(has_it))
 }
 
 /// Whether the statement gives the new value too, and so tells of the change itself.

@@ -8,7 +8,7 @@ use crate::guard::Belief;
 use crate::name::Prose;
 
 /// Names that any program may have, so that losing ours says nothing of the doc's.
-const UNIVERSAL_NAMES: &str = "init main new default constructor foo bar baz";
+const UNIVERSAL_NAMES: &str = "init main new default constructor require foo bar baz";
 
 pub fn belief(mention: &Mention, loss: &Loss) -> Belief {
     if !mention.is_marked() || is_part_of_another(mention, loss) || mention.text().len() < 3 {

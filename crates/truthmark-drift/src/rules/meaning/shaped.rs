@@ -23,7 +23,9 @@ pub fn belief(mention: &Mention, loss: &Loss) -> Belief {
         {
             Belief::No
         }
-        Origin::Used | Origin::Local => Belief::sure_if(is_entry && mention.link().is_none()),
+        Origin::Used | Origin::Local => {
+            Belief::sure_if(is_entry && mention.link().is_none() && !is_brand(text))
+        }
         _ if mention.form == Form::Code && !fits_code(mention, loss) => Belief::Maybe,
         // "iTerm" is a product, whatever our code calls by that name.
         _ if !mention.is_code() && is_brand(text) => Belief::maybe_if(is_entry),

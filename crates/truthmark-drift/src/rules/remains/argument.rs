@@ -1,6 +1,6 @@
 //! Whether a flag or a subcommand can still be typed.
 
-use truthmark_facts::{Declaration, Kind, Role};
+use truthmark_facts::{Binding, Declaration, Kind, Role, Value};
 
 use super::Remains;
 use crate::code::{Loss, Pair, Standing, Version};
@@ -17,6 +17,7 @@ pub fn remains(scene: &Scene, mention: &Mention, loss: &Loss) -> Remains {
     let mut forms = std::iter::once(text).chain(positive.as_deref());
     if forms.any(|form| is_declared(scene, form, loss))
         || is_declared_anew(loss)
+        || is_in_a_new_constant(scene, text)
         || is_the_products(scene, mention, loss)
     {
         Remains::Declaration
@@ -84,6 +85,22 @@ fn is_declared_anew(loss: &Loss) -> bool {
         && (has_kept_name
             || (bare.len() == 1 && strings(after) > 0)
             || (has_new_parser && is_still_a_key()))
+}
+
+/// As in `const flagDepth = "depth"`, which the flag's declaration now refers to.
+fn is_in_a_new_constant(scene: &Scene, flag: &str) -> bool {
+    let bare = flag.trim_start_matches('-');
+    let has_constant = |file: &Version| {
+        let is_its = |it: &Binding| {
+            !it.local
+                && !it.default
+                && matches!(&it.value, Value::Text(text) if text == bare || text == flag)
+        };
+        file.facts().bindings.iter().any(is_its)
+    };
+    let mut pairs =
+        scene.survey.changed_holders(bare).filter(|it| it.after.standing == Standing::Code);
+    pairs.any(|pair| has_constant(&pair.after) && !has_constant(&pair.before))
 }
 
 /// A flag that a script lost is still the product's, unless the doc is about that script.

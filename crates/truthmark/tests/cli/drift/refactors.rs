@@ -112,3 +112,29 @@ fn a_folder_and_a_file_in_it_are_mended_on_one_line() {
     repo.truthmark(&["drift", "--base", "HEAD", "--fix"]).expect(0);
     assert_eq!(repo.read("README.md"), doc.replace("old", "new"));
 }
+
+#[test]
+fn a_flags_name_may_move_into_a_constant() {
+    let code = |name| {
+        format!(
+            "package main\nfunc init() {{ cmd.Flags().String({name}, \"\", \"what to skip\") }}\n"
+        )
+    };
+    check_docs(
+        &[("main.go", &code("\"exclude\""))],
+        |repo| {
+            repo.write("main.go", code("flagExclude"));
+            repo.write("flags.go", "package main\nconst flagExclude = \"exclude\"\n");
+        },
+        &[("Pass `--exclude`.", "")],
+    );
+}
+
+#[test]
+fn a_switch_that_becomes_optional_may_keep_its_default() {
+    check_docs(
+        &[("app.py", "def add(code_sign=True): pass\n")],
+        |repo| _ = repo.edit("app.py", "True", "None"),
+        &[("`code_sign` defaults to `True`.", "review value 1")],
+    );
+}
