@@ -100,6 +100,11 @@ impl Version {
         self.facts().words.get(word).map_or(0, |w| w.count(Role::Code) + w.count(Role::Name))
     }
 
+    /// How often a word stands in a string that could be a name.
+    pub fn strings(&self, word: &str) -> u32 {
+        self.facts().words.get(word).map_or(0, |w| w.count(Role::Name))
+    }
+
     pub fn holds(&self, name: &str) -> bool {
         self.uses(name) > 0 || self.declarations(name).next().is_some()
     }

@@ -3,7 +3,7 @@
 use truthmark_facts::Kind;
 
 use crate::code::{Loss, is_member, owners};
-use crate::doc::{Form, Mention, Tie};
+use crate::doc::{Form, Mention, Page, Tie};
 use crate::name::{self, Prose, among};
 
 const BINDING_WORDS: &str = "const let var val mut for as";
@@ -54,17 +54,30 @@ pub fn is_defined_beside(mention: &Mention, name: &str) -> bool {
 
 /// Whether an example reads a variable for itself, as in `id: process.env.SHOP_ID`.
 pub fn reads_variable(mention: &Mention) -> bool {
-    mention.form == Form::Code
+    let is_read_here = mention.form == Form::Code
         && mention.qualifiers().first() == Some(&"env")
-        && !mention.is_assigned()
+        && !mention.is_assigned();
+    let is_read_in = |line: &str| {
+        let before = line.split_once(mention.text()).map(|(before, _)| before);
+        before.is_some_and(opens_lookup)
+    };
+    is_read_here || example_lines(mention.page).any(is_read_in)
+}
+
+/// Whether code ends just before the name of a variable that it looks up.
+fn opens_lookup(code: &str) -> bool {
+    code.ends_with(['"', '\'']) && Prose::new(code).ends_with("getenv, environ get")
+}
+
+fn example_lines(page: &Page) -> impl Iterator<Item = &str> {
+    let blocks = page.doc.outline.fences.iter().map(|fence| page.slice(fence.content.clone()));
+    blocks.flat_map(str::lines).take(MAX_EXAMPLE_LINES)
 }
 
 /// Whether some example on the page declares the flag, as a guide to a flag library does.
 pub fn declares_flag(mention: &Mention) -> bool {
     let Some(bare) = mention.text().strip_prefix("--") else { return false };
-    let (page, fences) = (mention.page, &mention.page.doc.outline.fences);
-    let lines = fences.iter().flat_map(|fence| page.slice(fence.content.clone()).lines());
-    lines.take(MAX_EXAMPLE_LINES).filter(|line| line.contains(bare)).any(|line| {
+    example_lines(mention.page).filter(|line| line.contains(bare)).any(|line| {
         let (code, _) = line.split_once(['"', '\'']).unwrap_or_default();
         let mut strings = line.split(['"', '\'']).skip(1).step_by(2);
         code.contains('(')
@@ -81,7 +94,7 @@ fn defines(left: &str, word: &str, right: &str) -> bool {
     let value = right.split(" #").next().unwrap_or(right);
     let is_computed = value.contains('(') && !value.ends_with(',') && !value.ends_with('"');
     // The example's own code reads this variable, so it works whatever ours does.
-    if left.ends_with(['"', '\'']) && Prose::new(left).ends_with("getenv, environ, environ get") {
+    if opens_lookup(left) || (Prose::new(left).ends_with("environ") && !right.contains("] =")) {
         return true;
     }
     let has_body = right.ends_with(['{', ':', '}']);

@@ -39,8 +39,11 @@ pub fn is_mirrored(mention: &Mention, loss: &Loss, identity: &Identity) -> bool 
             .map(|it| old.source.line(it.span.line))
             .any(|line| name::occurrences(line, alias.trim_end()).next().is_some())
     };
+    // As `yaml = None` does, where `import yaml` fails.
+    let stands_in_for_import =
+        || old.facts().imports.iter().any(|it| it.name == loss.name && it.source == loss.name);
     match declaration.kind {
-        _ if !is_member(declaration) && wraps_namesake() => true,
+        _ if !is_member(declaration) && (wraps_namesake() || stands_in_for_import()) => true,
         Kind::Type => mention.qualifiers().is_empty() && extends_namesake(),
         Kind::Field | Kind::ConfigKey => owners(&declaration.owner).take(1).any(reads_tool_file),
         _ => false,

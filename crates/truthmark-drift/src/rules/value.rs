@@ -9,7 +9,7 @@ use crate::doc::literal::Literal;
 use crate::doc::statement::{Statement, Voice};
 use crate::doc::{Form, Mention, Tie};
 use crate::guard::{Belief, coincidence, foreign, product};
-use crate::name::{self, Key};
+use crate::name::{self, Key, Prose};
 
 pub const VALUE: Rule = Rule {
     code: "drift-value",
@@ -145,6 +145,16 @@ fn of_wording(mention: &Mention, statement: &Statement, first: &Literal, old: &B
     }
     if statement.voice != Voice::Default && coincidence::is_of_another_sort(mention, first) {
         return Belief::No;
+    }
+    // One assignment among a function's branches says nothing of the default in another case.
+    let rest =
+        mention.page.slice(first.range_in(mention.page.text()).end..usize::MAX).lines().next();
+    let rest = Prose::new(rest.unwrap_or_default().split(". ").next().unwrap_or_default());
+    if old.local
+        && rest.starts_with("if, when, depending")
+        && !rest.has("not, no, unset, omitted, missing, empty")
+    {
+        return Belief::Maybe;
     }
     // In "100 sockets (`maxSockets`)", the name says what the number is.
     let is_gloss = mention.before().ends_with("(`") && mention.after().starts_with("`)");

@@ -233,7 +233,8 @@ impl<'p> Reader<'_, 'p> {
         let supposes =
             first_value.is_some() && (lead.has(HYPOTHETICAL_WORDS) || lead.starts_with("set, use"));
         let voice = match () {
-            () if Prose::new(text).has(DEFAULT_WORDS)
+            () if Prose::new(text).starts_with("for example") => Voice::Example,
+            () if Prose::new(&text.replace("not set to", "")).has(DEFAULT_WORDS)
                 && !cue.is_some_and(|at| is_adjective(text, &all, at)) =>
             {
                 Voice::Default
@@ -289,7 +290,7 @@ fn is_adjective(text: &str, words: &[Literal], at: usize) -> bool {
 
 /// Words that turn talk of a default into an example of leaving it.
 const OVERRIDING_WORDS: &str = "override, overriding, overrides, change, changing, customize, \
-    instead, disable, example";
+    instead, disable, example, could";
 
 fn is_plain_word(literal: &Literal) -> bool {
     !literal.is_quoted && literal.is_word()

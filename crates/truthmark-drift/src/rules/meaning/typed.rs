@@ -6,7 +6,9 @@ use crate::name::{Prose, among};
 
 pub fn is_subcommand(mention: &Mention) -> bool {
     let words = mention.command();
+    // Indented prose reads as code, and its first word is no program.
     let follows_program = (1..=3).contains(&words.len())
+        && !words[0].starts_with(char::is_uppercase)
         && words.iter().skip(1).all(|word| !word.starts_with('-'))
         && mention.before().ends_with(' ');
     let is_called_so =

@@ -24,6 +24,7 @@ pub fn of_owner(scene: &Scene, mention: &Mention, loss: &Loss, old: &Declaration
         // Without `derive`, a field's name for users is given by hand.
         _ if is_still_derivable(loss, old) => Belief::maybe_if(after.uses(loss.name) == 0),
         _ if old.kind == Kind::Flag && is_still_taken(loss, old) => Belief::No,
+        _ if is_still_decoded(loss, old) => Belief::Maybe,
         _ if old.kind == Kind::Parameter => of_function(scene, mention, loss, old),
         _ if after.declarations(mention.text()).any(|d| d.owner == old.owner && !d.local) => {
             Belief::No
@@ -40,14 +41,17 @@ fn of_function(scene: &Scene, mention: &Mention, loss: &Loss, old: &Declaration)
     // What a constructor no longer takes, its objects may still have.
     let is_of_object = mention.callee().is_none()
         && owners(&old.owner).next().is_some_and(|it| it.starts_with(char::is_uppercase));
+    let text = owner_text(loss, old);
     let is_property = |d: &Declaration| {
-        matches!(d.kind, Kind::Key | Kind::Method)
-            && (d.kind == Kind::Key || d.owner.first() == old.owner.first())
+        let is_its_class = |class: &String| {
+            old.owner.first() == Some(class)
+                || loss.pair.after.text().contains(&format!("({class})"))
+        };
+        d.kind == Kind::Key || (d.kind == Kind::Method && d.owner.first().is_some_and(is_its_class))
     };
     if is_of_object && loss.pair.after.declarations(loss.name).any(is_property) {
         return Belief::No;
     }
-    let text = owner_text(loss, old);
     let head = text.split_once(')').map_or(text, |(head, _)| head);
     let takes_any = head.contains("**")
         || head.contains("...")
@@ -101,6 +105,13 @@ fn may_still_have(scene: &Scene, loss: &Loss, old: &Declaration) -> bool {
 fn is_still_taken(loss: &Loss, flag: &Declaration) -> bool {
     let mut namesakes = loss.pair.after.declarations_like(loss.name);
     namesakes.any(|d| d.kind == Kind::Parameter && d.owner == flag.owner)
+}
+
+/// A key that the file reads by its name may outlive the field that it used to fill.
+fn is_still_decoded(loss: &Loss, old: &Declaration) -> bool {
+    matches!(old.kind, Kind::Field | Kind::Parameter)
+        && name::is_code_shaped(loss.name)
+        && loss.pair.after.strings(loss.name) >= loss.pair.before.strings(loss.name).max(1)
 }
 
 fn is_still_derivable(loss: &Loss, old: &Declaration) -> bool {

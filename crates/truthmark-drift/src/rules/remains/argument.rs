@@ -1,6 +1,6 @@
 //! Whether a flag or a subcommand can still be typed.
 
-use truthmark_facts::{Binding, Declaration, Kind, Role, Value};
+use truthmark_facts::{Binding, Declaration, Kind, Value};
 
 use super::Remains;
 use crate::code::{Loss, Pair, Standing, Version};
@@ -64,7 +64,6 @@ fn is_declared(scene: &Scene, argument: &str, loss: &Loss) -> bool {
 fn is_declared_anew(loss: &Loss) -> bool {
     const MIN_FLAGS_OF_A_PARSER: usize = 3;
     let (bare, Pair { before, after }) = (loss.name.trim_start_matches('-'), loss.pair);
-    let strings = |file: &Version| file.facts().words.get(bare).map_or(0, |w| w.count(Role::Name));
     let flags = |file: &Version| {
         file.facts().declarations.iter().filter(|d| Some(d.kind) == loss.kind()).count()
     };
@@ -80,10 +79,10 @@ fn is_declared_anew(loss: &Loss) -> bool {
         && after.uses(written) >= before.uses(written).max(1);
     let has_new_parser = flags(before) >= MIN_FLAGS_OF_A_PARSER && 4 * flags(after) < flags(before);
     let is_still_a_key =
-        || strings(after) > 0 || after.declarations_like(bare).any(|d| d.kind == Kind::Key);
+        || after.strings(bare) > 0 || after.declarations_like(bare).any(|d| d.kind == Kind::Key);
     loss.kind() == Some(Kind::Flag)
         && (has_kept_name
-            || (bare.len() == 1 && strings(after) > 0)
+            || (bare.len() == 1 && after.strings(bare) > 0)
             || (has_new_parser && is_still_a_key()))
 }
 

@@ -6,7 +6,7 @@ use truthmark_facts::{Declaration, Kind, Role};
 
 use super::Scene;
 use crate::code::{Loss, Origin, Standing, Version, is_member, runners};
-use crate::doc::Mention;
+use crate::doc::{Form, Mention};
 use crate::name::{self, Prose};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +24,7 @@ pub fn remains(scene: &Scene, mention: &Mention, loss: &Loss) -> Remains {
     let is_alive = match loss.kind() {
         Some(Kind::Target) => target_remains(scene, mention, loss),
         _ if loss.is_argument(text) => return argument::remains(scene, mention, loss),
+        _ if is_still_printed(scene, mention) => true,
         _ if loss.pair.before.standing == Standing::Deployment => {
             name::spellings(text).iter().any(|it| is_held(scene, it))
         }
@@ -47,14 +48,24 @@ pub fn remains(scene: &Scene, mention: &Mention, loss: &Loss) -> Remains {
     if is_alive { Remains::Declaration } else { Remains::Nothing }
 }
 
+/// Pasted output is true for as long as some message of the code holds the word.
+fn is_still_printed(scene: &Scene, mention: &Mention) -> bool {
+    let (word, line) = (mention.text(), mention.before().trim_start());
+    let is_logged = name::tokens(line).next().is_some_and(|first| {
+        name::among(first, "trace debug info warn warning error") || line.starts_with('[')
+    });
+    let prints =
+        |file: &Version| file.facts().words.get(word).is_some_and(|it| it.count(Role::Message) > 0);
+    mention.form == Form::Code && is_logged && scene.survey.holders(word).files().any(prints)
+}
+
 fn is_called_a_variable(mention: &Mention) -> bool {
     Prose::new(mention.page.slice(mention.sentence())).has("environment, env, export")
 }
 
 fn may_read_variable(file: &Version, name: &str) -> bool {
-    let is_string = file.facts().words.get(name).is_some_and(|word| word.count(Role::Name) > 0);
     file.standing == Standing::Code
-        && (is_string
+        && (file.strings(name) > 0
             || file.declarations(name).any(|d| d.kind == Kind::Env)
             || (file.holds(name) && !file.has_syntax()))
 }

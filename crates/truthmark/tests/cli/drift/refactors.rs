@@ -138,3 +138,17 @@ fn a_switch_that_becomes_optional_may_keep_its_default() {
         &[("`code_sign` defaults to `True`.", "review value 1")],
     );
 }
+
+#[test]
+fn a_key_that_is_still_decoded_may_outlive_its_field() {
+    let code = |field| {
+        format!(
+            "struct Scheme {{\n  var name: String\n  {field}\n}}\nlet raw = json[\"testTargets\"]\n"
+        )
+    };
+    check_docs(
+        &[("Scheme.swift", &code("var testTargets: [String]"))],
+        |repo| _ = repo.write("Scheme.swift", code("")),
+        &[("## Scheme\n\n- `testTargets`", "review gone 3")],
+    );
+}

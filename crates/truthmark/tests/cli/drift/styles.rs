@@ -157,6 +157,7 @@ fn a_number_near_a_name_is_not_always_its_value() {
             ("After `MAX_ATTEMPTS` failures it waits 3 seconds.", ""),
             ("PostgreSQL's `max_connections` defaults to 100.", ""),
             ("`logLevel` is `warn` by default, and `info` in development.", ""),
+            ("## maxConnections\n\nFor example, try it with 100 first.", ""),
             ("Por ejemplo, establece `maxConnections` en 100.", ""),
             ("`maxConnections` 默认为 100。", "error value 1"),
             ("At most 100 sockets (`maxConnections`) are open.", "error value 1"),

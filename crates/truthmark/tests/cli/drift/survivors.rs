@@ -201,3 +201,26 @@ fn a_name_may_be_the_examples_or_a_files() {
         ],
     );
 }
+
+#[test]
+fn pasted_output_holds_while_the_code_prints_it() {
+    let code = |name| format!("def {name}():\n    log.debug(\"receive_event for stream %s\", 1)\n");
+    check_docs(
+        &[("app.py", &code("receive_event"))],
+        |repo| _ = repo.write("app.py", code("await_event")),
+        &[
+            ("```\nDEBUG receive_event for stream 1\n```", ""),
+            ("Call `receive_event`.", "error renamed 1"),
+        ],
+    );
+}
+
+#[test]
+fn a_variable_that_the_pages_example_reads_may_be_its_own() {
+    let example = "```py\nauth(file=os.environ.get(\"SHOP_RC\"))\n```";
+    check_docs(
+        &[("app.py", "path = os.environ.get(\"SHOP_RC\")\n")],
+        |repo| _ = repo.write("app.py", ""),
+        &[(&format!("Use `SHOP_RC`:\n\n{example}"), "review gone 1")],
+    );
+}
