@@ -111,6 +111,33 @@ fn a_default_may_be_a_constant_of_another_file() {
 }
 
 #[test]
+fn eight_constants_are_followed_into_other_files() {
+    let option = |n| format!("parser.add_argument(\"--wait-{n}x\", default=PATIENCE_{n})\n");
+    let cli: String = (1..=9).map(option).collect();
+    let limits = |value| (1..=9).map(|n| format!("PATIENCE_{n} = {value}\n")).collect::<String>();
+    check_docs(
+        &[("cli.py", &format!("from limits import *\n{cli}")), ("limits.py", &limits(30))],
+        |repo| _ = repo.write("limits.py", limits(45)),
+        &[("`--wait-8x` defaults to 30.", "error value 1"), ("`--wait-9x` defaults to 30.", "")],
+    );
+}
+
+#[test]
+fn a_constant_is_followed_into_the_nearest_two_thousand_files() {
+    let cli = |flag| format!("parser.add_argument(\"{flag}\", default=PATIENCE)\n");
+    let (near, far) = (cli("--max-wait"), cli("--idle-time"));
+    let others: Vec<_> = (0..2000).map(|n| format!("data/{n}.txt")).collect();
+    let mut files =
+        vec![("app/limits.py", "PATIENCE = 30\n"), ("app/cli.py", &near), ("admin/cli.py", &far)];
+    files.extend(others.iter().map(|path| (path.as_str(), "")));
+    check_docs(
+        &files,
+        |repo| _ = repo.edit("app/limits.py", "30", "45"),
+        &[("`--max-wait` defaults to 30.", "error value 1"), ("`--idle-time` defaults to 30.", "")],
+    );
+}
+
+#[test]
 fn deployment_files_declare_variables() {
     for (path, text) in [
         ("Dockerfile", "FROM scratch\nENV MAX_WAIT=30\n"),
