@@ -17,6 +17,7 @@ mod opener;
 pub mod patch;
 mod path;
 pub mod process;
+pub mod sharing;
 mod snapshot;
 mod source;
 pub mod yaml;

@@ -4,6 +4,7 @@ mod changes;
 mod folder;
 mod layouts;
 mod process;
+mod sharing;
 mod snapshot;
 
 use truthmark_repo::{Repo, Side};
