@@ -3,7 +3,7 @@
 //! [`Agent::prepare`] builds a [`Launch`], whose job the caller may adjust. [`Launch::run`] gives
 //! a [`Run`], which looks the same for every host.
 
-mod answer;
+pub mod answer;
 mod failure;
 mod launch;
 mod setup;

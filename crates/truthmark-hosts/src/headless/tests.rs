@@ -188,23 +188,6 @@ fn files_shown_by_a_shell_line_count_as_read() {
     assert_eq!(Vec::from_iter(trace("nl sync/SKILL.md").skills_loaded), ["sync"]);
 }
 
-#[test]
-fn the_answer_is_the_last_whole_object_with_the_key() {
-    for (answer, expected) in [
-        (r#"{"k": 1}"#, Some(1)),
-        ("\u{feff}Here:\r\n```json\r\n{\"k\": 1}\r\n```\r\nThat is all {really}.", Some(1)),
-        (r#"In `fn f() {` and {"other": "}"} I found {"k": 1}"#, Some(1)),
-        (r#"A draft: {"k": 1}. Final: {"k": 2}. See {"other": 3}"#, Some(2)),
-        (r#"The code has {"a": x}. {"k": 1}"#, Some(1)),
-        (r#"{"wrapped": {"k": 1}}"#, None),
-        (r#"{"k": [{"k": 1}, {"cut"#, None),
-        (r#"For example {"k": 1}. Mine: {"k": [2,]}"#, None),
-        ("No findings.", None),
-    ] {
-        assert_eq!(json_object(answer, "k"), expected.map(|k| json!({"k": k})), "{answer}");
-    }
-}
-
 fn prepare(platform: Platform, task: Task, prompt: &str) -> Result<Launch> {
     Agent::host(platform)?.prepare(&Request { task, folder: Path::new("/r"), prompt, model: None })
 }
@@ -268,11 +251,5 @@ proptest! {
         }
         let run = read(platform, finished(ending, &stdout, &noise));
         prop_assert!(run.failure.is_some() || ending == SUCCESS && !run.answer.trim().is_empty());
-    }
-
-    #[test]
-    fn no_text_before_an_answer_panics_or_changes_it(prose in r#"[{}\[\]"\\:, ké\n]{0,40}"#) {
-        let found = json_object(&format!("{prose}\n{{\"key\": 1}}"), "key");
-        prop_assert!(found.is_none_or(|object| object["key"] == 1));
     }
 }
