@@ -38,7 +38,10 @@ impl Judge {
         let (program, model, timeout) = match self {
             Self::Program { program, model, timeout } => (program, model.as_deref(), *timeout),
             Self::Answer(text) => {
-                return Ok((Verdict::find(text), Phase::unavailable("the verdict was a file")));
+                return Ok((
+                    Verdict::read(text).unwrap_or_else(Verdict::unread),
+                    Phase::unavailable("the verdict was a file"),
+                ));
             }
         };
         let empty = Scratch::new()?;
@@ -64,7 +67,7 @@ impl Judge {
         });
         folder.write(&RepoPath::known("judge-output.txt"), &output.stdout)?;
         folder.write(&RepoPath::known("judge-error.txt"), &output.stderr)?;
-        let verdict = Verdict::find(&output.message);
+        let verdict = Verdict::read(&output.message).unwrap_or_else(Verdict::unread);
         let verdict = match output.cause {
             // A judge may well exit with 1 to say that the work failed.
             Some(cause) if verdict.status != JudgeStatus::Failed => {
