@@ -11,12 +11,16 @@ mod files;
 mod impact;
 pub mod index;
 mod kind;
+pub mod library;
+pub mod links;
 pub mod markdown;
 mod project;
 mod routes;
 mod spelling;
 
-pub use config::{CONFIG_PATH, Config, ConfigV1, FrontmatterKeys, StoredConfig, Workspace};
+pub use config::{
+    CONFIG_PATH, Config, ConfigV1, DocRoles, FrontmatterKeys, Level, StoredConfig, Workspace,
+};
 pub use impact::{Affected, AffectedRoute, ChangedFile, CitingDoc, Impact, ImpactSet};
 pub use kind::{Kind, Lane};
 pub use project::Project;

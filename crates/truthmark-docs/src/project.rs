@@ -1,6 +1,6 @@
 //! A tree with its config and routes.
 
-use truthmark_repo::{RepoPath, Result, Source, Tree};
+use truthmark_repo::{Diagnostic, RepoPath, Result, Rule, Source, Tree};
 
 use crate::classify::{Class, classify, is_markdown};
 use crate::markdown::Document;
@@ -19,8 +19,25 @@ impl<'t> Project<'t> {
     pub fn open(tree: &'t Tree) -> Result<Option<Self>> {
         let Some(config_source) = Config::source(tree)? else { return Ok(None) };
         let config = Config::parse(&config_source)?;
-        let routes = Routes::load(tree, config.workspace());
-        Ok(Some(Self { tree, config, routes, config_source }))
+        Ok(Some(Self::new(tree, config, config_source)))
+    }
+
+    pub(crate) fn new(tree: &'t Tree, config: Config, config_source: Source) -> Self {
+        let mut routes = Routes::load(tree, config.workspace());
+        if config.is_settings_only() && routes.files.is_empty() {
+            routes = Routes::default();
+        }
+        Self { tree, config, routes, config_source }
+    }
+
+    /// False if the config only tunes the checks and there is no route index.
+    pub fn uses_routes(&self) -> bool {
+        !self.config.is_settings_only() || !self.routes.files.is_empty()
+    }
+
+    /// A finding for each code under `rules` in the config that is not `known`.
+    pub fn unknown_rules(&self, known: &[&Rule]) -> Vec<Diagnostic> {
+        self.config.unknown_rules(&self.config_source, known)
     }
 
     /// For a command that cannot work without a config.
@@ -34,7 +51,8 @@ impl<'t> Project<'t> {
 
     /// Whether a file is code that some area should own.
     pub fn needs_route(&self, path: &str) -> bool {
-        classify(path) == Class::Code
+        self.uses_routes()
+            && classify(path) == Class::Code
             && !self.config.ignore.is_match(path)
             && !path
                 .strip_prefix(self.workspace().root().as_str())

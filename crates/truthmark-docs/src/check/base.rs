@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use truthmark_repo::{Change, Changes, Diagnostic, RepoPath, Tree};
 
+use crate::Project;
 use crate::classify::is_markdown;
-use crate::{Project, Routes};
 
 pub(super) struct Earlier<'a> {
     pub project: Project<'a>,
@@ -14,12 +14,10 @@ pub(super) struct Earlier<'a> {
 impl<'a> Earlier<'a> {
     /// A base with no config that can be read is judged by the present one.
     pub fn new(now: &Project<'_>, tree: &'a Tree, changes: &'a Changes) -> Self {
-        let project = Project::open(tree).ok().flatten().unwrap_or_else(|| Project {
-            tree,
-            config: now.config.clone(),
-            routes: Routes::load(tree, now.workspace()),
-            config_source: now.config_source.clone(),
-        });
+        let project = Project::open(tree)
+            .ok()
+            .flatten()
+            .unwrap_or_else(|| Project::new(tree, now.config.clone(), now.config_source.clone()));
         Self { project, changes }
     }
 

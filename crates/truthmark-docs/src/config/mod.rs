@@ -1,8 +1,13 @@
 //! `.truthmark/config.yml`.
 
+mod levels;
 mod v1;
 mod workspace;
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+pub use levels::Level;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -29,8 +34,17 @@ pub struct Config {
     /// The coding agents that `truthmark init` installs the workflows for.
     #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
     pub platforms: Vec<Platform>,
-    /// Where the docs are kept, and what is generated from them.
-    pub truthmark: Layout,
+    /// Where the docs are kept, and what is generated from them. Without this key and without
+    /// `platforms`, the repository needs no routes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Layout")]
+    pub truthmark: Option<Layout>,
+    /// Which docs describe the code as it is now, where truthmark judges one wrongly.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "is_default")]
+    pub docs: DocRoles,
+    /// A rule's code, and `off`, `review` or `error`, for `drift`, `check` and the hook.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "is_default")]
+    pub rules: BTreeMap<String, Level>,
     /// The frontmatter keys that docs in the two lanes should have.
     #[serde(default, deserialize_with = "or_default")]
     pub frontmatter: FrontmatterKeys,
@@ -46,9 +60,26 @@ pub struct Config {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[schemars(extend("default" = false))]
     pub review: bool,
+    /// Whether `truthmark init` installs Truth Sync alone, with no subagents or doc templates.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(extend("default" = false))]
+    pub minimal: bool,
     /// Has no effect. The platforms decide which instruction files are written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instruction_targets: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct DocRoles {
+    /// Globs for docs that must stay true of the code, even if they look like records.
+    #[serde(with = "glob_list")]
+    #[schemars(with = "Vec<String>")]
+    pub living: GlobList,
+    /// Globs for docs that record the past or a plan, and are not held to today's code.
+    #[serde(with = "glob_list")]
+    #[schemars(with = "Vec<String>")]
+    pub records: GlobList,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -124,11 +155,14 @@ impl Default for Config {
         Self {
             version: VERSION,
             platforms: Vec::new(),
-            truthmark: Layout::default(),
+            truthmark: Some(Layout::default()),
+            docs: DocRoles::default(),
+            rules: BTreeMap::new(),
             frontmatter: FrontmatterKeys { required: Vec::new(), recommended },
             ignore: ignore.expect("the default globs are valid"),
             hooks: true,
             review: false,
+            minimal: false,
             instruction_targets: None,
         }
     }
@@ -178,11 +212,17 @@ impl Config {
     }
 
     pub fn workspace(&self) -> &Workspace {
-        &self.truthmark.workspace
+        static DEFAULT: LazyLock<Workspace> = LazyLock::new(Workspace::default);
+        self.truthmark.as_ref().map_or_else(|| &*DEFAULT, |layout| &layout.workspace)
+    }
+
+    /// Whether the config only tunes the checks, and sets up neither routes nor workflows.
+    pub fn is_settings_only(&self) -> bool {
+        self.truthmark.is_none() && self.platforms.is_empty()
     }
 
     pub fn portal_enabled(&self) -> bool {
-        self.truthmark.generated.portal.enabled
+        self.truthmark.as_ref().is_some_and(|layout| layout.generated.portal.enabled)
     }
 
     pub(crate) fn findings(&self, source: &Source) -> Option<Diagnostic> {
@@ -199,6 +239,10 @@ fn key_range(source: &Source, key: &str) -> std::ops::Range<usize> {
 
 fn yes() -> bool {
     true
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn is_yes(value: &bool) -> bool {
@@ -240,14 +284,15 @@ mod glob_list {
     }
 }
 
-pub(crate) const RULES: &[&Rule] = &[&MISSING, &INVALID, &OUTDATED, &UNKNOWN_VERSION, &UNUSED_KEY];
+pub(crate) const RULES: &[&Rule] =
+    &[&MISSING, &INVALID, &OUTDATED, &UNKNOWN_VERSION, &UNUSED_KEY, &levels::UNKNOWN_RULE];
 
 const MISSING: Rule = Rule {
     code: "config-missing",
     category: "config",
     summary: "The repository has no config",
     explanation: "Routes and truth docs are found through `.truthmark/config.yml`. `drift`, \
-        `review` and `portal` work without it.",
+        `impact`, `review` and `portal` work without it.",
     help: "run `truthmark init`",
 };
 

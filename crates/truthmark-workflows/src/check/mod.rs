@@ -10,7 +10,7 @@ pub use truthmark_docs::check::Scope;
 use truthmark_docs::check::{self as doc_rules, Findings};
 use truthmark_docs::{Impact, ImpactSet, Project};
 use truthmark_drift::Drift;
-use truthmark_repo::{Diagnostic, Repo, Result, View};
+use truthmark_repo::{Diagnostic, Repo, Result, Rule, View};
 
 use self::scope::BranchScope;
 use self::scorecard::{Extent, Scorecard};
@@ -42,6 +42,8 @@ pub struct Request<'a> {
     pub staged: bool,
     /// Leave out what the base had too. With no base, the default one is taken.
     pub new_only: bool,
+    /// Every rule of the program, against which the config's `rules` are checked.
+    pub known_rules: &'a [&'static Rule],
 }
 
 #[derive(Debug, Serialize)]
@@ -89,7 +91,10 @@ pub fn run(repo: &Repo, request: Request<'_>) -> Result<Report> {
         Some(changes) => Scope::WithChange(changes),
         None => Scope::All,
     };
-    let Findings { reported, old, citations } = findings(&project, scope)?;
+    let Findings { mut reported, old, citations } = findings(&project, scope)?;
+    let mut unknown = project.unknown_rules(request.known_rules);
+    project.config.apply_rules(&mut unknown);
+    reported.splice(..0, unknown);
     let impact_set = changes.as_ref().map(|changes| {
         ImpactSet::new(&project, &Impact::of_changes(&project, changes), Some(changes), &citations)
     });
@@ -113,10 +118,10 @@ pub fn findings(project: &Project<'_>, scope: Scope<'_>) -> Result<Findings> {
         || scope.changes().map(|changes| Drift::new(project.tree, Some(project)).of(changes));
     let (own, drift) = rayon::join(|| doc_rules::run(project, scope, generated), drift);
     let mut findings = own?;
-    overlap::merge(
-        &mut findings.reported,
-        drift.transpose()?.map(|report| report.diagnostics).unwrap_or_default(),
-    );
+    let mut drift = drift.transpose()?.map(|report| report.diagnostics).unwrap_or_default();
+    project.config.apply_rules(&mut findings.reported);
+    project.config.apply_rules(&mut drift);
+    overlap::merge(&mut findings.reported, drift);
     findings.reported.sort_by_cached_key(|finding| {
         let rank = CATEGORIES.iter().position(|category| *category == finding.category);
         let position = finding.span.map(|span| (span.line, span.column));

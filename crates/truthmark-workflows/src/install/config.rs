@@ -32,7 +32,9 @@ pub struct ConfigFile {
 
 /// Whether someone else made this config. Ours open with a comment that says so.
 pub fn is_inherited(source: &Source) -> bool {
-    NEW_CONFIG.lines().next().is_none_or(|mark| !source.text().contains(mark))
+    let has_our_mark = NEW_CONFIG.lines().next().is_some_and(|mark| source.text().contains(mark));
+    // The TypeScript Truthmark always wrote the `truthmark` key.
+    !has_our_mark && !Config::parse(source).is_ok_and(|config| config.truthmark.is_none())
 }
 
 impl ConfigFile {
@@ -61,7 +63,8 @@ impl ConfigFile {
             StoredConfig::V1(old) => migrate::upgraded(old),
             StoredConfig::V2(config) => config.clone(),
         };
-        let everything = self.is_new().then(|| Platform::ALL.to_vec());
+        let everything =
+            (self.is_new() || config.is_settings_only()).then(|| Platform::ALL.to_vec());
         if let Some(chosen) = options.platforms.as_ref().or(everything.as_ref()) {
             config.platforms = Platform::ALL.into_iter().filter(|p| chosen.contains(p)).collect();
         }

@@ -11,7 +11,7 @@ use crate::manifest::{self, Invocation, WorkflowId};
 fn everything() -> HostFiles {
     let mut config =
         Config { platforms: Platform::ALL.to_vec(), review: true, ..Config::default() };
-    config.truthmark.generated.portal.enabled = true;
+    config.truthmark.get_or_insert_default().generated.portal.enabled = true;
     HostFiles::render(&config)
 }
 

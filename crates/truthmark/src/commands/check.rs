@@ -31,7 +31,9 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let Args { base, staged, new_only, strict, .. } = args;
     let repo = context.repo()?;
-    let mut report = match check::run(&repo, Request { base: base.as_deref(), staged, new_only }) {
+    let known_rules = &crate::rules::all();
+    let request = Request { base: base.as_deref(), staged, new_only, known_rules };
+    let mut report = match check::run(&repo, request) {
         Ok(report) => report,
         Err(error) if context.format == Format::Json => return Ok(stopped(&repo, error)),
         Err(error) => return Err(error),

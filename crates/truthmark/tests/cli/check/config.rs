@@ -92,3 +92,41 @@ fn without_a_config_the_scorecard_passes_nothing() {
     assert_eq!(statuses, ["fail", "fail", "not-run", "not-run", "fail", "fail", "not-run"]);
     assert_eq!(data["branchScope"]["branchName"], "main");
 }
+
+#[test]
+fn a_config_that_only_tunes_the_checks_asks_for_no_routes() {
+    for settings in [
+        "ignore: [gen/**]\n",
+        "docs:\n  living: [notes/**]\n  records:\nrules:\n  drift-gone: review\n",
+        "docs:\nrules:\n",
+    ] {
+        let config = format!("version: 2\n{settings}");
+        let repo = TestRepo::with(&[(CONFIG, &config), (CODE, CODE_TEXT)]);
+        repo.edit(CODE, "id.trim()", "id");
+        for command in ["check --base HEAD", "impact", "index", "workflow status --workflow sync"] {
+            let args: Vec<_> = command.split(' ').collect();
+            assert_eq!(findings(&repo, &args), [""; 0], "{command} with {settings}");
+        }
+        repo.truthmark(&["init", "--platform", "codex"]).expect(0);
+        assert!(repo.read(CONFIG).contains(settings));
+        repo.remove(ROUTES);
+        assert!(check(&repo).contains(&"error route-index-missing routes/areas.md".to_owned()));
+    }
+}
+
+#[test]
+fn rules_turns_a_code_off_down_or_up() {
+    let repo = project();
+    repo.write("lib/new.ts", "export const a = 1;\n")
+        .write(DOC, format!("{DOC_TEXT}- src/no.ts\n"));
+    let with = |rules: &str| check(repo.write(CONFIG, format!("{CONFIG_TEXT}rules:\n{rules}")));
+    assert_eq!(
+        with("  code-unrouted: error\n  evidence-missing: review\n"),
+        ["error code-unrouted lib/new.ts", "review evidence-missing engineering/auth.md:12"]
+    );
+    assert_eq!(
+        with("  code-unrouted: off\n  evidence-missing: off\n  evidence-mising: off\n"),
+        ["review config-unknown-rule .truthmark/config.yml:10"]
+    );
+    assert_eq!(with("  code-unrouted: loud\n"), ["error config-invalid .truthmark/config.yml:8"]);
+}

@@ -1,0 +1,1 @@
+//! Which docs are living, and which are records.

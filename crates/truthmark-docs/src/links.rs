@@ -1,0 +1,1 @@
+//! Where a link in a doc leads.
