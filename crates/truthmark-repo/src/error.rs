@@ -23,8 +23,12 @@ pub enum Error {
     TooLarge(String),
     #[error("{0} changed after it was read")]
     Raced(String),
+    #[error("{0} is read-only")]
+    ReadOnly(String),
     #[error("the base `{name}` is not a commit")]
-    UnknownBase { name: String, default: Option<&'static str> },
+    UnknownBase { name: String, default: Option<String> },
+    #[error("no default branch was found to compare with")]
+    NoDefaultBase,
     #[error("HEAD has no merge base with `{0}`")]
     NoMergeBase(String),
     #[error(transparent)]
@@ -65,10 +69,16 @@ impl Error {
             Self::Git { .. } | Self::Launch { .. } => (&PROGRAM_FAILED, None),
             Self::Io { path, .. } => (&FILE_ACCESS, Some(path)),
             Self::Raced(path) => (&FILE_RACED, Some(path)),
+            Self::ReadOnly(path) => (&FILE_READ_ONLY, Some(path)),
             Self::Escapes(path) => (&PATH_ESCAPES, Some(path)),
             Self::TooLarge(path) => (&FILE_TOO_LARGE, Some(path)),
             Self::UnknownBase { default: Some(default), .. } => {
                 let help = format!("fetch it, or pass another base such as `--base {default}`");
+                return vec![BASE_UNUSABLE.error(self.to_string()).with_help(help)];
+            }
+            Self::NoDefaultBase => {
+                let help = "fetch the branch that this work goes into and pass it as `--base`, \
+                    or name it once with `git config init.defaultBranch NAME`";
                 return vec![BASE_UNUSABLE.error(self.to_string()).with_help(help)];
             }
             Self::UnknownBase { .. } | Self::NoMergeBase(_) => (&BASE_UNUSABLE, None),
@@ -82,11 +92,14 @@ pub const RULES: &[&Rule] = &[
     &USAGE,
     &NO_REPOSITORY,
     &PROGRAM_FAILED,
+    &GIT_TOO_OLD,
     &FILE_ACCESS,
     &FILE_RACED,
+    &FILE_READ_ONLY,
     &PATH_ESCAPES,
     &FILE_TOO_LARGE,
     &BASE_UNUSABLE,
+    &CHANGE_UNREADABLE,
 ];
 
 pub const USAGE: Rule = Rule {
@@ -113,6 +126,15 @@ const PROGRAM_FAILED: Rule = Rule {
     help: "check that the program is on the PATH and works in this folder",
 };
 
+pub(crate) const GIT_TOO_OLD: Rule = Rule {
+    code: "git-too-old",
+    category: "runtime",
+    summary: "Git is too old",
+    explanation: "An older git ignores the variables that keep your settings out of a diff, so a \
+        check could pass without having seen the change.",
+    help: "put a newer git first on the PATH",
+};
+
 const FILE_ACCESS: Rule = Rule {
     code: "file-access",
     category: "runtime",
@@ -129,6 +151,14 @@ const FILE_RACED: Rule = Rule {
     explanation: "Edits are planned first. If another program changes a file before the plan is \
         applied, its bytes are kept and the command stops.",
     help: "run the command again",
+};
+
+const FILE_READ_ONLY: Rule = Rule {
+    code: "file-read-only",
+    category: "runtime",
+    summary: "A file that would be changed is read-only",
+    explanation: "A file that you may not write is never replaced or removed. Nothing was written.",
+    help: "make the file writable, then run the command again",
 };
 
 const PATH_ESCAPES: Rule = Rule {
@@ -154,4 +184,13 @@ const BASE_UNUSABLE: Rule = Rule {
     explanation: "A change is measured from the merge base. A shallow clone often lacks it, and \
         comparing the two tips instead would count other people's work as this change.",
     help: "fetch the base and its history (`git fetch --unshallow`), or pass another `--base`",
+};
+
+pub(crate) const CHANGE_UNREADABLE: Rule = Rule {
+    code: "change-unreadable",
+    category: "impact",
+    summary: "A file of the change cannot be read",
+    explanation: "Exit status 0 means that the change was looked at. A partial clone may lack a \
+        file's earlier content, which truthmark never fetches, and permissions may hide a file.",
+    help: "make the file and its folder readable, then run the command again",
 };

@@ -20,6 +20,7 @@ pub mod process;
 pub mod sharing;
 mod snapshot;
 mod source;
+pub mod text;
 pub mod yaml;
 
 pub use boundary::{Boundary, Breach, Violation};
@@ -29,7 +30,8 @@ pub use folder::{
     Edit, Folder, Lock, MAX_FILE_BYTES, Scratch, append_named, read_named, read_named_source,
 };
 pub use git::{
-    Base, Change, ChangeStatus, Changes, Entry, FileKind, Git, Oid, Repo, Side, Tree, View, history,
+    Base, Change, ChangeStatus, Changes, Entry, FileKind, Git, Oid, Repo, Side, Tree, Unrepairable,
+    View, history,
 };
 pub use glob::{Glob, GlobError, GlobList};
 pub use ignore_rules::IgnoreRules;

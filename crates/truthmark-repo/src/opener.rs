@@ -9,8 +9,6 @@ use std::path::Path;
 
 use crate::{FileKind, MAX_FILE_BYTES, RepoPath};
 
-const PAGE: usize = 4096;
-
 pub(crate) struct Opener<'a> {
     root: &'a Path,
     #[cfg(unix)]
@@ -30,19 +28,12 @@ impl<'a> Opener<'a> {
 
     /// The bytes of a file that is thought to be regular.
     pub fn read(&mut self, path: &RepoPath) -> io::Result<&[u8]> {
-        let (mut file, mut filled) = (self.open(path)?, 0);
-        while filled as u64 <= MAX_FILE_BYTES {
-            if filled == self.buffer.len() {
-                self.buffer.resize((2 * filled).max(4 * PAGE), 0);
-            }
-            let length = file.read(&mut self.buffer[filled..])?;
-            filled += length;
-            // Stopping short in the middle of a page is the end, which saves most files a read.
-            if length == 0 || !filled.is_multiple_of(PAGE) {
-                return Ok(&self.buffer[..filled]);
-            }
+        self.buffer.clear();
+        let length = self.open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut self.buffer)?;
+        if length as u64 > MAX_FILE_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
         }
-        Err(io::ErrorKind::FileTooLarge.into())
+        Ok(&self.buffer)
     }
 }
 

@@ -39,6 +39,7 @@ pub fn render(files: &[FilePatch], binaries: Binaries) -> Result<Vec<u8>> {
     }
     let binary = (binaries == Binaries::Included).then_some("--binary");
     Git::sealed(scratch.path(), ["diff", "--no-index", "--no-prefix", "--no-renames"])
+        .args(["--no-ext-diff", "--no-textconv"])
         .args(binary)
         .args(["a", "b"])
         // Status 1 means that the two sides differ.

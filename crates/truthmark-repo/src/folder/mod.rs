@@ -182,7 +182,19 @@ impl Folder {
         Ok(())
     }
 
-    /// Applies a plan in order. If any file is not as the plan found it, nothing is written.
+    /// Whether the file is marked read-only, or belongs to someone who does not let us write it.
+    /// A rename would replace it all the same.
+    pub fn is_read_only(&self, path: &RepoPath) -> bool {
+        let place = path.under(&self.root);
+        let is_denied = |error: io::Error| error.kind() == ErrorKind::PermissionDenied;
+        fs::metadata(&place).is_ok_and(|file| {
+            let open = || File::options().write(true).open(&place);
+            file.is_file() && (file.permissions().readonly() || open().is_err_and(is_denied))
+        })
+    }
+
+    /// Applies a plan in order. If any file is read-only, or not as the plan found it, nothing is
+    /// written.
     pub fn apply(&self, edits: &[Edit]) -> Result<()> {
         let mut due = Vec::new();
         for edit in edits {
@@ -192,6 +204,9 @@ impl Folder {
             }
             if current != edit.before {
                 return Err(Error::Raced(edit.path.to_string()));
+            }
+            if self.is_read_only(&edit.path) {
+                return Err(Error::ReadOnly(edit.path.to_string()));
             }
             due.push(edit);
         }

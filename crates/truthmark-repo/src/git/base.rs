@@ -3,9 +3,6 @@
 use super::{Oid, Repo};
 use crate::{Error, Result};
 
-/// A branch's own upstream is left out: after a push it would hide the whole branch.
-const DEFAULT_BASES: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Base {
     /// As the user gave it, or the default that was chosen.
@@ -15,7 +12,7 @@ pub struct Base {
 }
 
 impl Repo {
-    /// Resolves the given base, or else the first default that exists.
+    /// Resolves the given base, or else the default branch.
     pub fn base(&self, name: Option<&str>) -> Result<Base> {
         match name {
             Some("HEAD") => Ok(self.head_base()),
@@ -25,24 +22,18 @@ impl Repo {
                     Ok(Base { name: name.to_owned(), commit: None })
                 }
                 None => {
-                    let default = self.default_base()?.map(|(name, _)| name);
+                    let default = self.default_branch()?.map(|(name, _)| name);
                     Err(Error::UnknownBase { name: name.to_owned(), default })
                 }
             },
-            None => match self.default_base()? {
-                Some((name, tip)) => self.merge_base(name, &tip),
-                None => Ok(self.head_base()),
+            None => match self.default_branch()? {
+                Some((name, tip)) => self.merge_base(&name, &tip),
+                None if self.head().is_none() || self.is_lone_branch_in_progress()? => {
+                    Ok(self.head_base())
+                }
+                None => Err(Error::NoDefaultBase),
             },
         }
-    }
-
-    fn default_base(&self) -> Result<Option<(&'static str, Oid)>> {
-        for name in DEFAULT_BASES {
-            if let Some(tip) = self.commit(name)? {
-                return Ok(Some((name, tip)));
-            }
-        }
-        Ok(None)
     }
 
     /// HEAD itself, which is what staged changes are compared with.

@@ -78,18 +78,19 @@ pub enum View<'a> {
     Worktree,
     /// The working tree, and its change from a base. `None` is the default base.
     Since(Option<&'a str>),
-    /// The index, and its change from HEAD.
+    /// The index, and its change from HEAD. The pre-commit framework can ask for another view.
     Staged,
 }
 
 impl Repo {
     pub fn view(&self, view: View<'_>) -> Result<(Tree, Option<Changes>)> {
-        let (tree, changes) = match view {
-            View::Worktree => return Ok((self.tree(Side::Worktree)?, None)),
-            View::Since(base) => self.compare(base, Side::Worktree)?,
-            View::Staged => self.compare(Some("HEAD"), Side::Index)?,
-        };
-        Ok((tree, Some(changes)))
+        match view {
+            View::Worktree => Ok((self.tree(Side::Worktree)?, None)),
+            View::Since(base) => {
+                self.compare(base, Side::Worktree).map(|(tree, changes)| (tree, Some(changes)))
+            }
+            View::Staged => self.staged_view(),
+        }
     }
 
     /// What changed from `base` to one side. Moves are found even before git knows of them.

@@ -96,7 +96,12 @@ impl Git {
         command.spawn().map_err(launch_failed)
     }
 
-    pub fn bytes(mut self) -> Result<Vec<u8>> {
+    pub fn bytes(self) -> Result<Vec<u8>> {
+        self.bytes_and_warnings().map(|(bytes, _)| bytes)
+    }
+
+    /// The output, and what git said on standard error although it succeeded.
+    pub(super) fn bytes_and_warnings(mut self) -> Result<(Vec<u8>, String)> {
         let mut child = self.spawn(Stdio::piped())?;
         let input = child.stdin.take().filter(|_| !self.stdin.is_empty());
         let output = std::thread::scope(|scope| {
@@ -106,10 +111,10 @@ impl Git {
             }
             child.wait_with_output().map_err(launch_failed)
         })?;
-        if output.status.success() || output.status.code() == Some(self.allowed_status) {
-            return Ok(output.stdout);
-        }
         let stderr = String::from_utf8_lossy(&output.stderr);
+        if output.status.success() || output.status.code() == Some(self.allowed_status) {
+            return Ok((output.stdout, stderr.into_owned()));
+        }
         let stderr = stderr.trim().trim_start_matches("fatal: ").to_owned();
         Err(Error::Git { command: self.name, stderr })
     }

@@ -3,12 +3,17 @@
 mod base;
 mod changes;
 mod command;
+mod default_branch;
 pub mod history;
 mod objects;
+mod pre_commit;
+mod readable;
 mod renames;
+mod repair;
 mod scan;
 mod status;
 mod tree;
+mod version;
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -19,6 +24,7 @@ pub use changes::{Change, ChangeStatus, Changes, View};
 pub use command::Git;
 pub(crate) use command::REPOSITORY_VARIABLES;
 pub use objects::Oid;
+pub use repair::Unrepairable;
 pub use tree::{Entry, FileKind, Side, Tree};
 
 use crate::digest::Algorithm;
@@ -48,7 +54,9 @@ struct Shared {
 impl Repo {
     /// Opens the working tree that holds `folder`.
     pub fn discover(folder: &Path) -> Result<Self> {
-        let (layout, filters) = in_parallel(|| layout(folder), || command::disarm_filters(folder));
+        let ask = || in_parallel(|| layout(folder), || command::disarm_filters(folder));
+        let ((layout, filters), version) = in_parallel(ask, version::ensure_supported);
+        version?;
         let layout = layout.map_err(|error| match error {
             Error::Git { stderr, .. } => {
                 Error::NoRepository { folder: folder.display().to_string(), cause: stderr }

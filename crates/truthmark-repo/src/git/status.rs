@@ -3,6 +3,7 @@
 use std::fs;
 use std::sync::{Arc, PoisonError};
 
+use super::readable::unreadable;
 use super::{Entry, FileKind, Repo, Side, fields, records};
 use crate::{RepoPath, Result};
 
@@ -25,9 +26,15 @@ impl Repo {
         if let Some(status) = &*cached {
             return Ok(status.clone());
         }
-        let output = (self.git(["status", "--porcelain=v2", "-z", "--untracked-files=all"]))
-            .args(["--no-renames", "--ignore-submodules=dirty"])
-            .bytes()?;
+        let (output, warnings) =
+            (self.git(["status", "--porcelain=v2", "-z", "--untracked-files=all"]))
+                .args(["--no-renames", "--ignore-submodules=dirty"])
+                .bytes_and_warnings()?;
+        // Git takes a tracked file in a closed folder for unchanged, and only says `path: cause`.
+        let closed = warnings.lines().filter(|line| !line.starts_with("warning:"));
+        if let Some(path) = closed.filter_map(|l| l.strip_suffix(": Permission denied")).next() {
+            return Err(unreadable(path, "permission denied").into());
+        }
         let mut dirty: Vec<_> = records(&output).filter_map(|record| self.parse(record)).collect();
         dirty.extend(self.edited_submodules()?);
         dirty.sort_by(|a, b| a.path.cmp(&b.path));

@@ -1,6 +1,7 @@
 //! Runs other programs under a deadline, and ends everything that they started.
 
 mod capture;
+mod orphans;
 mod tree;
 mod watchdog;
 
@@ -25,6 +26,9 @@ const LONGEST_POLL: Duration = Duration::from_millis(10);
 
 /// How long to wait for output that a process outside the group keeps open.
 const DRAIN_LIMIT: Duration = Duration::from_secs(1);
+
+/// With `/S`, `cmd` drops the outer quotes of its line and leaves the others alone.
+const CMD: [&str; 3] = ["cmd", "/S", "/C"];
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -86,7 +90,7 @@ pub enum Ending {
     Signalled,
     TimedOut,
     Interrupted,
-    /// It was ended for printing more than [`MAX_FILE_BYTES`].
+    /// It was ended for printing more than [`MAX_FILE_BYTES`], of which only the start is kept.
     Flooded,
 }
 
@@ -136,7 +140,8 @@ impl Job {
 
     /// A line for the system's shell.
     pub fn shell(line: &str, folder: &Path) -> Self {
-        Self::new(if cfg!(windows) { ["cmd", "/C", line] } else { ["sh", "-c", line] }, folder)
+        let shell: &[&str] = if cfg!(windows) { &CMD } else { &["sh", "-c"] };
+        Self::new(shell.iter().chain([&line]), folder)
     }
 
     pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
@@ -161,14 +166,15 @@ impl Job {
 
     fn supervise(self) -> io::Result<Finished> {
         let started = Instant::now();
-        let mut child = self.command()?.spawn()?;
-        let watched = Leftover::Job(child.id()).watch();
+        let (_running, mark) = (orphans::Running::start(), tree::new_mark());
+        let mut child = self.command(&mark)?.spawn()?;
+        let watched = Leftover::Job { leader: child.id(), mark: mark.clone() }.watch();
         if let Some(mut input) = child.stdin().take() {
             // A program is free to exit without reading its input.
             thread::spawn(move || input.write_all(&self.stdin));
         }
-        let mut stdout = Capture::start(child.stdout().take());
-        let mut stderr = Capture::start(child.stderr().take());
+        let stdout = Capture::start(child.stdout().take());
+        let stderr = Capture::start(child.stderr().take());
 
         let ending = loop {
             if let Some(status) = child.inner_mut().try_wait()? {
@@ -185,24 +191,35 @@ impl Job {
             }
             thread::sleep((started.elapsed() / 20).clamp(LONGEST_POLL / 50, LONGEST_POLL));
         };
-        if !matches!(ending, Ending::Exited(_) | Ending::Signalled) {
-            tree::kill(child.id());
-        }
         // After a normal exit this ends what the program left behind, and usually finds nothing.
+        let has_ended = matches!(ending, Ending::Exited(_) | Ending::Signalled);
+        tree::kill((!has_ended).then(|| child.id()), &mark);
         let _ = child.start_kill();
         let _ = child.inner_mut().wait();
         drop(watched);
         let deadline = Instant::now() + DRAIN_LIMIT;
-        let (stdout, stderr) = (stdout.finish(deadline), stderr.finish(deadline));
+        let [(stdout, flooded_out), (stderr, flooded_err)] =
+            [stdout, stderr].map(|stream| stream.finish(deadline));
+        // A program may die of the pipe that we closed before we notice the flood.
+        let ending = if flooded_out || flooded_err { Ending::Flooded } else { ending };
         Ok(Finished { ending, stdout, stderr, elapsed: started.elapsed() })
     }
 
-    fn command(&self) -> io::Result<CommandWrap> {
+    fn command(&self, mark: &str) -> io::Result<CommandWrap> {
         let (program, arguments) = self.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         // The standard library would miss the `.cmd` launchers that npm installs on Windows.
         let found = if cfg!(windows) { find(program) } else { None };
         let mut command = Command::new(found.unwrap_or_else(|| program.into()));
-        command.args(arguments).current_dir(&self.folder).env("PWD", &self.folder);
+        match arguments {
+            // `cmd` does not understand the backslashes with which an argument's quotes are escaped.
+            #[cfg(windows)]
+            [flags @ .., line] if self.words[..arguments.len()] == CMD => {
+                use std::os::windows::process::CommandExt;
+                command.args(flags).raw_arg(format!("\"{}\"", line.to_string_lossy()))
+            }
+            _ => command.args(arguments),
+        };
+        command.current_dir(&self.folder).env("PWD", &self.folder).env(mark, "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         for name in REPOSITORY_VARIABLES {
             command.env_remove(name);

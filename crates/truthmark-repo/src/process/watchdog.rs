@@ -13,7 +13,7 @@ use std::{env, fs, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::{catch_interrupts, tree};
+use super::{catch_interrupts, orphans, tree};
 use crate::{Error, Lock, Result};
 
 static PIPE: Mutex<Option<ChildStdin>> = Mutex::new(None);
@@ -21,7 +21,7 @@ static PIPE: Mutex<Option<ChildStdin>> = Mutex::new(None);
 /// Jobs sort first, so that none still writes to a folder that is being removed.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Leftover {
-    Job(u32),
+    Job { leader: u32, mark: String },
     Folder(OsString),
 }
 
@@ -54,6 +54,7 @@ impl Watchdog {
         let mut child =
             spawn().map_err(|cause| Error::Launch { program: "the watchdog".into(), cause })?;
         *pipe() = child.stdin.take();
+        orphans::adopt(child.id());
         if lock.is_some() {
             send(&Message::LockShared);
         }
@@ -77,7 +78,7 @@ impl Watchdog {
         }
         for leftover in leftovers {
             match leftover {
-                Leftover::Job(leader) => tree::kill(leader),
+                Leftover::Job { leader, mark } => tree::kill(Some(leader), &mark),
                 Leftover::Folder(folder) => _ = fs::remove_dir_all(folder),
             }
         }

@@ -77,7 +77,7 @@ fn a_base_is_never_an_option() {
         assert!(
             matches!(
                 open(&repo).base(Some(base)),
-                Err(Error::UnknownBase { default: Some("main"), .. })
+                Err(Error::UnknownBase { default: Some(name), .. }) if name == "main"
             ),
             "{base}"
         );

@@ -1,9 +1,11 @@
 //! The crate against real repositories, folders and processes.
 
+mod base;
 mod changes;
 mod folder;
 mod layouts;
 mod process;
+mod repair;
 mod sharing;
 mod snapshot;
 

@@ -35,3 +35,21 @@ fn a_missing_program_is_told_apart_from_a_failing_one() {
     let folder = Scratch::new().unwrap();
     assert!(matches!(Job::new(["./absent"], folder.path()).run(), Err(Error::Launch { .. })));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_detached_child_ends_with_its_job() {
+    let folder = Scratch::new().unwrap();
+    let line = "setsid sh -c 'echo $$ > pid; exec sleep 60' > /dev/null 2>&1 &
+        until [ -s pid ]; do sleep 0.01; done; cat pid";
+    let done = Job::shell(line, folder.path()).run().unwrap();
+    let command = std::fs::read(format!("/proc/{}/cmdline", done.stdout.trim()));
+    assert_eq!((done.ending, command.unwrap_or_default()), (Ending::Exited(0), Vec::new()));
+}
+
+#[test]
+fn only_the_start_of_a_flood_is_kept() {
+    let folder = Scratch::new().unwrap();
+    let done = Job::new(["yes"], folder.path()).run().unwrap();
+    assert_eq!((done.ending, done.stdout.len()), (Ending::Flooded, 64 << 10));
+}

@@ -14,7 +14,7 @@ const MAX_COMMITS: usize = 200;
 pub fn base(repo: &Repo, stop: &Stop, seen: Option<&Oid>) -> Result<Base> {
     let base = match repo.base(None) {
         // A shallow clone or an orphan branch still has uncommitted work to look at.
-        Err(Error::NoMergeBase(_)) => repo.head_base(),
+        Err(Error::NoMergeBase(_) | Error::NoDefaultBase) => repo.head_base(),
         base => base?,
     };
     if repo.head().is_none() || base.commit.as_ref() != repo.head() || seen == repo.head() {

@@ -1,0 +1,42 @@
+//! Makes text from a repository or an agent safe to print.
+
+use std::borrow::Cow;
+
+/// `text` on one line, with a single space for each run of white space and control characters.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || steers(c));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// `text` with U+FFFD for each control character, except new lines and tabs.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    replace(text, |c| steers(c) && !matches!(c, '\n' | '\t'))
+}
+
+/// As [`printable`], but a new line is replaced too. For a path or a quote, whose spaces matter.
+pub fn printable_line(text: &str) -> Cow<'_, str> {
+    replace(text, |c| steers(c) && c != '\t')
+}
+
+fn replace(text: &str, is_unsafe: impl Fn(char) -> bool + Copy) -> Cow<'_, str> {
+    if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{FFFD}").into() } else { text.into() }
+}
+
+/// Whether a terminal or a log would obey the character: a control, a line separator, or an
+/// override of the writing direction.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_steers_a_terminal_is_left() {
+        let text = " é\x1b[2J\u{9b}\r\n\tb\u{202E}  c";
+        assert_eq!(one_line(text), "é [2J b c");
+        assert_eq!(printable(text), " é�[2J��\n\tb�  c");
+        assert_eq!(printable_line(text), " é�[2J���\tb�  c");
+    }
+}
