@@ -36,5 +36,5 @@ pub use git::{
 pub use glob::{Glob, GlobError, GlobList};
 pub use ignore_rules::IgnoreRules;
 pub use path::{PathError, RepoPath, split_name};
-pub use snapshot::{Difference, FileState, Snapshot};
+pub use snapshot::{Difference, FileState, HashCache, Snapshot};
 pub use source::Source;

@@ -3,11 +3,45 @@
 //! Neighbours share a folder. Keeping it open spares the system a walk down the whole path, which
 //! halves the cost of a small file. No link is followed in the place of a file.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use crate::{FileKind, MAX_FILE_BYTES, RepoPath};
+
+/// What the system says of a file without reading it. A write changes it, unless it comes within
+/// one [`Stamp::tick`] of the write before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub kind: FileKind,
+    pub length: u64,
+    /// Since 1970. On Unix this is the change time, which no program can set back.
+    pub changed: Duration,
+    inode: u64,
+}
+
+impl Stamp {
+    /// `None` for folders and special files.
+    pub fn of(metadata: &Metadata) -> Option<Self> {
+        #[cfg(unix)]
+        let (changed, inode) = {
+            use std::os::unix::fs::MetadataExt;
+            (Duration::new(metadata.ctime() as u64, metadata.ctime_nsec() as u32), metadata.ino())
+        };
+        #[cfg(not(unix))]
+        let (changed, inode) = {
+            let modified = metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH);
+            (modified.unwrap_or_default(), 0)
+        };
+        Some(Self { kind: FileKind::of(metadata)?, length: metadata.len(), changed, inode })
+    }
+
+    /// How coarse the clock of this file system may be.
+    pub fn tick(&self) -> Duration {
+        Duration::from_millis(if self.changed.subsec_nanos() == 0 { 2000 } else { 20 })
+    }
+}
 
 pub(crate) struct Opener<'a> {
     root: &'a Path,
@@ -50,8 +84,8 @@ mod unix {
     const ALWAYS: OFlags = OFlags::CLOEXEC.union(OFlags::NOFOLLOW).union(OFlags::NONBLOCK);
 
     impl Opener<'_> {
-        /// The kind and length of an entry. `None` for folders and special files.
-        pub fn stat(&mut self, path: &RepoPath) -> io::Result<Option<(FileKind, u64)>> {
+        /// `None` for folders and special files.
+        pub fn stamp(&mut self, path: &RepoPath) -> io::Result<Option<Stamp>> {
             let name = encode_name(path.file_name());
             let stat = statat(self.folder_of(path)?, &*name, AtFlags::SYMLINK_NOFOLLOW)?;
             let kind = match FileType::from_raw_mode(stat.st_mode) {
@@ -60,7 +94,8 @@ mod unix {
                 FileType::Symlink => FileKind::Symlink,
                 _ => return Ok(None),
             };
-            Ok(Some((kind, stat.st_size as u64)))
+            let changed = Duration::new(stat.st_ctime as u64, stat.st_ctime_nsec as u32);
+            Ok(Some(Stamp { kind, length: stat.st_size as u64, changed, inode: stat.st_ino }))
         }
 
         pub fn open(&mut self, path: &RepoPath) -> io::Result<File> {
@@ -96,14 +131,13 @@ mod unix {
 
 #[cfg(not(unix))]
 impl Opener<'_> {
-    pub fn stat(&mut self, path: &RepoPath) -> io::Result<Option<(FileKind, u64)>> {
-        let metadata = std::fs::symlink_metadata(path.under(self.root))?;
-        Ok(FileKind::of(&metadata).map(|kind| (kind, metadata.len())))
+    pub fn stamp(&mut self, path: &RepoPath) -> io::Result<Option<Stamp>> {
+        Ok(Stamp::of(&std::fs::symlink_metadata(path.under(self.root))?))
     }
 
     pub fn open(&mut self, path: &RepoPath) -> io::Result<File> {
-        match self.stat(path)? {
-            Some((kind, _)) if kind.is_regular() => File::open(path.under(self.root)),
+        match self.stamp(path)? {
+            Some(stamp) if stamp.kind.is_regular() => File::open(path.under(self.root)),
             _ => Err(io::Error::other("it is not a regular file")),
         }
     }

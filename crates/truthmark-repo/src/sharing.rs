@@ -3,6 +3,7 @@
 //! What the team has committed may leave, as git stores it. Work in progress may leave too, unless
 //! it is a secret or someone's own. Ignored files never do.
 
+mod copy;
 mod secrets;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{Change, Changes, Entry, FileKind, Folder, Repo, RepoPath, Result, Side, Source};
+pub use copy::{FileCopy, Origin};
 pub use secrets::mask;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -143,19 +145,22 @@ impl Sharing {
         }
     }
 
-    /// Fills an empty folder with all that may leave, stand-ins included.
+    /// All that may leave, stand-ins included.
+    pub fn files(&self) -> impl Iterator<Item = (RepoPath, Origin)> {
+        let free = self.free.iter().map(|e| (e.path.clone(), Origin::Disk(e.path.clone())));
+        free.chain(self.held.iter().filter_map(|held| {
+            Some((held.path.clone(), Origin::Bytes(FileKind::File, held.stand_in.clone()?)))
+        }))
+    }
+
+    /// The checkout.
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    /// Fills an empty folder with [`Self::files`].
     pub fn copy_to(&self, to: &Folder) -> Result<()> {
-        self.free.par_iter().try_for_each(|Entry { path, .. }| {
-            let entry = self.folder.read_entry(path);
-            match entry {
-                Ok(Some((kind, bytes))) => to.write_entry(path, kind, &bytes),
-                // A sparse checkout leaves files off the disk, and a huge one is of no use to read.
-                Ok(None) | Err(crate::Error::TooLarge(_)) => Ok(()),
-                Err(error) => Err(error),
-            }
-        })?;
-        let mut stand_ins = self.held.iter().filter_map(|h| Some((&h.path, h.stand_in.as_ref()?)));
-        stand_ins.try_for_each(|(path, bytes)| to.write_entry(path, FileKind::File, bytes))
+        FileCopy::new(&self.folder, self.files().collect(), to).map(drop)
     }
 }
 

@@ -5,19 +5,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{self, Write};
+use std::io;
+use std::time::UNIX_EPOCH;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::digest::{self, Algorithm};
 use crate::folder::{failed, is_absent};
-use crate::opener::Opener;
+use crate::opener::{Opener, Stamp};
+use crate::sharing::{FileCopy, Origin};
 use crate::{FileKind, Folder, IgnoreRules, Oid, Repo, RepoPath, Result};
 
-/// Up to here a read and a write are the quickest copy. Past it, the system may share the blocks.
-const SMALL_FILE_BYTES: u64 = 16 << 10;
+/// The hashes of the last snapshot, for a caller that takes one after another.
+#[derive(Debug, Default)]
+pub struct HashCache(FxHashMap<RepoPath, (Stamp, Oid)>);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileState {
@@ -44,16 +47,31 @@ pub struct Difference {
 impl Snapshot {
     /// Every tracked file, and every other file that git does not ignore.
     pub fn of_repo(repo: &Repo, algorithm: Algorithm) -> Result<Self> {
+        Self::of_repo_with(repo, algorithm, None)
+    }
+
+    fn of_repo_with(
+        repo: &Repo,
+        algorithm: Algorithm,
+        cache: Option<&mut HashCache>,
+    ) -> Result<Self> {
         let (walked, tracked) = rayon::join(|| IgnoreRules::read(repo), || repo.tracked());
         let (ignore, visible) = walked?;
-        Self::hash(repo.folder(), algorithm, ignore, visible, tracked?.iter().map(|e| &e.path))
+        Self::hash(
+            repo.folder(),
+            algorithm,
+            ignore,
+            visible,
+            tracked?.iter().map(|e| &e.path),
+            cache,
+        )
     }
 
     /// Every file, ignored or not.
     pub fn of_folder(folder: &Folder) -> Result<Self> {
         let ignore = IgnoreRules::default();
         let files = ignore.visible(folder.path())?;
-        Self::hash(folder, Algorithm::Sha256, ignore, files, std::iter::empty())
+        Self::hash(folder, Algorithm::Sha256, ignore, files, std::iter::empty(), None)
     }
 
     /// The repository as it is now, under this snapshot's ignore rules.
@@ -62,13 +80,13 @@ impl Snapshot {
             rayon::join(|| self.ignore.visible(repo.root()), || repo.tracked());
         let tracked = tracked?;
         let known = self.files.keys().chain(tracked.iter().map(|entry| &entry.path));
-        Self::hash(repo.folder(), self.algorithm, self.ignore.clone(), visible?, known)
+        Self::hash(repo.folder(), self.algorithm, self.ignore.clone(), visible?, known, None)
     }
 
     /// As [`Self::retake`], for a folder that need not be a repository.
     pub fn retake_in(&self, folder: &Folder) -> Result<Self> {
         let visible = self.ignore.visible(folder.path())?;
-        Self::hash(folder, self.algorithm, self.ignore.clone(), visible, self.files.keys())
+        Self::hash(folder, self.algorithm, self.ignore.clone(), visible, self.files.keys(), None)
     }
 
     fn hash<'a>(
@@ -77,7 +95,9 @@ impl Snapshot {
         ignore: IgnoreRules,
         mut paths: Vec<RepoPath>,
         known: impl Iterator<Item = &'a RepoPath>,
+        cache: Option<&mut HashCache>,
     ) -> Result<Self> {
+        let started = UNIX_EPOCH.elapsed().unwrap_or_default();
         paths.par_sort_unstable();
         // A file can be tracked although a rule ignores it. Its folder may since have become a link.
         let is_reachable = |path: &&RepoPath| match RepoPath::try_from(path.folder().to_owned()) {
@@ -89,15 +109,25 @@ impl Snapshot {
             known.filter(|path| !listed.contains(path)).filter(is_reachable).collect();
         paths.extend(unlisted.into_iter().cloned());
 
-        let hash_one =
-            |opener: &mut Opener<'_>, path| match state_of(opener, folder, &path, algorithm) {
-                Ok(state) => Some(Ok((path, state?))),
-                Err(error) if is_absent(&error) => None,
-                Err(error) => Some(Err(failed("read", &path)(error))),
-            };
-        let states =
+        let no_cache = HashCache::default();
+        let earlier = cache.as_deref().unwrap_or(&no_cache);
+        let hash_one = |opener: &mut Opener<'_>, path| match hash_file(
+            opener, folder, &path, algorithm, earlier,
+        ) {
+            Ok(hashed) => Some(Ok((path, hashed?))),
+            Err(error) if is_absent(&error) => None,
+            Err(error) => Some(Err(failed("read", &path)(error))),
+        };
+        let hashed =
             paths.into_par_iter().map_init(|| Opener::new(folder.path()), hash_one).flatten_iter();
-        let files = states.collect::<Result<Vec<_>>>()?.into_iter().collect();
+        let hashed = hashed.collect::<Result<Vec<_>>>()?;
+        if let Some(cache) = cache {
+            // A file that was written just now could be written again under the same stamp.
+            let settled = hashed.iter().filter(|(_, (s, _))| s.changed + s.tick() < started);
+            cache.0 = settled.cloned().collect();
+        }
+        let state = |(path, (Stamp { kind, .. }, id))| (path, FileState { kind, id });
+        let files = hashed.into_iter().map(state).collect();
         Ok(Self { algorithm, ignore, files })
     }
 
@@ -127,42 +157,33 @@ impl Snapshot {
 
     /// Copies this snapshot's files into an empty folder. Links are copied, not followed.
     pub fn copy(&self, from: &Folder, to: &Folder) -> Result<()> {
-        let folders: BTreeSet<_> = self.files.keys().map(RepoPath::folder).collect();
-        for folder in folders.into_iter().filter_map(|f| RepoPath::try_from(f.to_owned()).ok()) {
-            fs::create_dir_all(folder.under(to.path())).map_err(failed("create", &folder))?;
-        }
-        let openers = || [from, to].map(|folder| Opener::new(folder.path()));
-        self.files.par_iter().try_for_each_init(openers, |[source, target], (path, state)| {
-            if state.kind == FileKind::Symlink {
-                let entry = from.read_entry(path)?;
-                return entry.map_or(Ok(()), |(kind, link)| to.write_entry(path, kind, &link));
-            }
-            let copied = match source.stat(path) {
-                Ok(Some((kind, length @ ..=SMALL_FILE_BYTES)))
-                    if let Ok(bytes) = source.read(path)
-                        && bytes.len() as u64 == length
-                        && let Ok(mut copy) = target.create(path, kind) =>
-                {
-                    copy.write_all(bytes)
-                }
-                _ => fs::copy(path.under(from.path()), path.under(to.path())).map(drop),
-            };
-            copied.map_err(failed("copy", path))
-        })
+        let files = self.files.keys().map(|path| (path.clone(), Origin::Disk(path.clone())));
+        FileCopy::new(from, files.collect(), to).map(drop)
     }
 }
 
-fn state_of(
+impl HashCache {
+    /// As [`Snapshot::of_repo`] with SHA-256, but a file is read again only if its stamp has moved.
+    pub fn snapshot(&mut self, repo: &Repo) -> Result<Snapshot> {
+        Snapshot::of_repo_with(repo, Algorithm::Sha256, Some(self))
+    }
+}
+
+fn hash_file(
     opener: &mut Opener<'_>,
     folder: &Folder,
     path: &RepoPath,
     algorithm: Algorithm,
-) -> io::Result<Option<FileState>> {
-    let Some((kind, length)) = opener.stat(path)? else { return Ok(None) };
-    let id = if kind == FileKind::Symlink {
-        algorithm.blob_id(fs::read_link(path.under(folder.path()))?.as_os_str().as_encoded_bytes())
-    } else {
-        algorithm.blob_id_of(opener.open(path)?, length)?
+    cache: &HashCache,
+) -> io::Result<Option<(Stamp, Oid)>> {
+    let Some(stamp) = opener.stamp(path)? else { return Ok(None) };
+    let id = match cache.0.get(path) {
+        Some((known, id)) if *known == stamp => id.clone(),
+        _ if stamp.kind == FileKind::Symlink => {
+            let target = fs::read_link(path.under(folder.path()))?;
+            algorithm.blob_id(target.as_os_str().as_encoded_bytes())
+        }
+        _ => algorithm.blob_id_of(opener.open(path)?, stamp.length)?,
     };
-    Ok(Some(FileState { kind, id }))
+    Ok(Some((stamp, id)))
 }

@@ -9,7 +9,6 @@ mod driver;
 pub mod evidence;
 mod feedback;
 mod finding;
-mod inert;
 mod machine;
 mod plan;
 pub mod plugin;
@@ -29,6 +28,7 @@ pub use machine::{
 pub use plan::{Dispatch, Goal, Plan, Risk, Route, Target, Tier};
 pub use role::Role;
 pub use specialist::Specialist;
+use truthmark_agent::inert;
 use truthmark_repo::{Rule, join_rules};
 
 pub const RULES: &[&Rule] = join_rules![
