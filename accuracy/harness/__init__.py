@@ -1,0 +1,1 @@
+"""Measures how often truthmark is right about real repositories."""
