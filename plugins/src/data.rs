@@ -7,13 +7,13 @@ use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use truthmark_repo::{Diagnostic, Result, Rule, Source};
+use truthmark_repo::{Category, Diagnostic, Result, Rule, Source};
 
 use crate::markdown::split_frontmatter;
 
 pub const MALFORMED: Rule = Rule {
     code: "plugin-malformed",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A file of the package does not have its required shape",
     explanation: "The package's JSON, YAML and frontmatter have fixed keys. One that is unknown, \
         repeated or missing could be read differently by each host, so it is refused. So is a \

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use include_dir::{Dir, DirEntry, include_dir};
-use truthmark_repo::{Folder, RepoPath, Result, Rule, Source, digest};
+use truthmark_repo::{Category, Folder, RepoPath, Result, Rule, Source, digest};
 
 pub const FILE_MISSING: Rule = Rule {
     code: "plugin-file-missing",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "The package lacks a file that it needs",
     explanation: "Besides its manifests, topology, lock, README, changelog, licence and corpus, a \
         package needs `SKILL.md` and `agents/openai.yaml` for each skill in the topology, and a \

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
-use truthmark_repo::{Diagnostic, Glob, RepoPath, Rule, Tree, yaml};
+use truthmark_repo::{Category, Diagnostic, Glob, RepoPath, Rule, Tree, yaml};
 
 use crate::classify::language;
 use crate::entries::{self, RawEntries};
@@ -241,7 +241,7 @@ pub(crate) fn line_span(fragment: &str) -> Option<(usize, usize)> {
 
 pub(crate) const INVALID: Rule = Rule {
     code: "evidence-invalid",
-    category: "source-traceability",
+    category: Category::SourceTraceability,
     summary: "An evidence block cannot be read",
     explanation: "A `yaml` fence with the key `evidence` is not YAML, or one of its entries has no \
         `path`, an unknown key or a value of the wrong kind. Such an entry would prove nothing.",

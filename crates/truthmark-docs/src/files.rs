@@ -1,6 +1,8 @@
 //! A tree's files, and in the working tree also those that git ignores.
 
-use truthmark_repo::{Diagnostic, Error, RepoPath, Result, Rule, Severity, Side, Source, Tree};
+use truthmark_repo::{
+    Category, Diagnostic, Error, RepoPath, Result, Rule, Severity, Side, Source, Tree,
+};
 
 use crate::markdown::Document;
 
@@ -72,7 +74,7 @@ pub(crate) fn unverifiable(path: &str, cause: &str) -> Diagnostic {
 
 pub(crate) const UNVERIFIABLE: Rule = Rule {
     code: "path-unverifiable",
-    category: "source-traceability",
+    category: Category::SourceTraceability,
     summary: "A path could not be checked",
     explanation: "The path lies in a submodule that is not checked out, or git ignores it and no \
         build has made it, or it may be in another branch, or its file cannot be read. \

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use truthmark_repo::{Diagnostic, FileKind, Oid, RepoPath, Rule, Tree};
+use truthmark_repo::{Category, Diagnostic, FileKind, Oid, RepoPath, Rule, Tree};
 
 use crate::classify::{Class, classify, is_markdown, language};
 use crate::evidence::{Evidence, Origin};
@@ -260,7 +260,7 @@ fn with_sorted_keys<S: serde::Serializer>(
 
 pub(crate) const PACKAGE_UNREADABLE: Rule = Rule {
     code: "package-unreadable",
-    category: "repo-index",
+    category: Category::RepoIndex,
     summary: "A `package.json` cannot be read",
     explanation: "The index lists the other packages and files as usual.",
     help: "correct the JSON, or add the file to `ignore` in the config",

@@ -1,13 +1,13 @@
 //! Says where the answer is weaker than usual.
 
 use truthmark_facts::{Depth, Reason};
-use truthmark_repo::{Diagnostic, Error, Rule, Severity};
+use truthmark_repo::{Category, Diagnostic, Error, Rule, Severity};
 
 use crate::code::{Pair, Standing};
 
 pub const WORD_LEVEL: Rule = Rule {
     code: "drift-word-level",
-    category: "drift-coverage",
+    category: Category::DriftCoverage,
     summary: "A changed file was compared word by word",
     explanation: "The file's language is not supported, or the file could not be parsed. Names \
         that left it are still found, but changed values, parameters and bodies are not.",
@@ -16,7 +16,7 @@ pub const WORD_LEVEL: Rule = Rule {
 
 pub const UNCHECKED: Rule = Rule {
     code: "drift-unchecked",
-    category: "drift-coverage",
+    category: Category::DriftCoverage,
     summary: "Something could not be checked for drift",
     explanation: "A file could not be read, or the history that an audit needs is not in this \
         clone. The rest was checked.",

@@ -70,5 +70,5 @@ impl<'a> Finding<'a> {
 
 /// The file whose change lies behind a finding.
 pub fn source_of(finding: &Diagnostic) -> Option<RepoPath> {
-    RepoPath::try_from(finding.data.as_ref()?["source"].as_str()?.to_owned()).ok()
+    finding.data.source.clone()
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use truthmark_docs::classify::{Class, classify, is_markdown};
 use truthmark_docs::markdown::{Document, Frontmatter};
 use truthmark_docs::{Kind, Lane};
-use truthmark_repo::{Diagnostic, RepoPath, Result, Rule, Severity};
+use truthmark_repo::{Category, Diagnostic, RepoPath, Result, Rule, Severity};
 
 use crate::finding::Finding;
 use crate::{Portal, address};
@@ -130,7 +130,7 @@ fn title_of_path(path: &RepoPath) -> String {
 
 pub const SKIPPED: Rule = Rule {
     code: "portal-doc-skipped",
-    category: "portal",
+    category: Category::Portal,
     summary: "A doc has no page in the portal",
     explanation: "The doc could not be read, is above the size limit, or is a link that leads out \
         of the repository. The rest of the site was rendered.",

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use truthmark_repo::digest::sha256;
-use truthmark_repo::{Diagnostic, Error, Folder, RepoPath, Result, Rule};
+use truthmark_repo::{Category, Diagnostic, Error, Folder, RepoPath, Result, Rule};
 
 use crate::address::{self, ASSETS, IMAGES, PAGES};
 
@@ -148,7 +148,7 @@ fn is_ours(path: &RepoPath, bytes: &[u8]) -> bool {
 
 pub const OCCUPIED: Rule = Rule {
     code: "portal-output-occupied",
-    category: "portal",
+    category: Category::Portal,
     summary: "A file that is not the portal's lies where the portal must write",
     explanation: "The portal replaces and removes only files that an earlier run wrote and that \
         nobody has edited since. Nothing was written.",

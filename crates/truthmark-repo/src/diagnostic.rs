@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
-use crate::Source;
+use crate::{Category, Oid, RepoPath, Source};
 
 /// One kind of finding. `truthmark explain` and the rule reference print these.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Rule {
     /// Stable, in kebab case.
     pub code: &'static str,
-    pub category: &'static str,
+    pub category: Category,
     /// One line that says what is wrong.
     pub summary: &'static str,
     /// A paragraph: when the rule fires, and why that matters.
@@ -49,7 +49,7 @@ impl Rule {
             area: None,
             category: self.category,
             rule: self,
-            data: None,
+            data: Details::default(),
             file: None,
             fix: None,
             help: self.help.to_owned(),
@@ -129,15 +129,43 @@ pub struct TextEdit {
     pub replacement: String,
 }
 
+/// The `data` of a finding. Whatever another part of the program reads has a field of its own.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Details {
+    /// The commit that made the line false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<Oid>,
+    /// How many files the finding stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing_headings: Vec<String>,
+    /// The code that the finding rests on. The file may be gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<RepoPath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_line: Option<usize>,
+    /// Fields that are only printed.
+    #[serde(flatten)]
+    other: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Details {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub area: Option<String>,
-    pub category: &'static str,
+    pub category: Category,
     #[serde(rename = "code", serialize_with = "code_of")]
     pub rule: &'static Rule,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub data: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Details::is_empty")]
+    pub data: Details,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -182,7 +210,7 @@ impl Diagnostic {
     }
 
     /// For a rule whose category depends on the command that reports it.
-    pub fn in_category(self, category: &'static str) -> Self {
+    pub fn in_category(self, category: Category) -> Self {
         Self { category, ..self }
     }
 
@@ -203,8 +231,16 @@ impl Diagnostic {
         Self { fix: Some(Fix { description: description.into(), edits }), ..self }
     }
 
-    pub fn with_data(self, data: serde_json::Value) -> Self {
-        Self { data: Some(data), ..self }
+    /// Names the code that the finding rests on.
+    pub fn caused_by(mut self, source: &RepoPath, line: Option<usize>) -> Self {
+        (self.data.source, self.data.source_line) = (Some(source.clone()), line);
+        self
+    }
+
+    /// Adds a field to `data` for the JSON output alone.
+    pub fn with_field(mut self, name: &str, value: impl Serialize) -> Self {
+        self.data.other.insert(name.to_owned(), serde_json::json!(value));
+        self
     }
 
     pub fn is_error(&self) -> bool {

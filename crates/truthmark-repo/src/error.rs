@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use crate::{Diagnostic, MAX_FILE_BYTES, PathError, Rule};
+use crate::{Category, Diagnostic, MAX_FILE_BYTES, PathError, Rule};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -104,7 +104,7 @@ pub const RULES: &[&Rule] = &[
 
 pub const USAGE: Rule = Rule {
     code: "usage",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "The command line cannot be run",
     explanation: "An argument is missing, unknown, or at odds with another. Nothing was done.",
     help: "add `--help` to see what the command takes",
@@ -112,7 +112,7 @@ pub const USAGE: Rule = Rule {
 
 const NO_REPOSITORY: Rule = Rule {
     code: "no-repository",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "The folder is not in a git working tree",
     explanation: "Git is truthmark's only memory, so it needs a working tree that git will open.",
     help: "run it inside a repository, or name one with `-C DIR`",
@@ -120,7 +120,7 @@ const NO_REPOSITORY: Rule = Rule {
 
 const PROGRAM_FAILED: Rule = Rule {
     code: "program-failed",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "Git or another program failed",
     explanation: "A program that the command depends on could not be started, or gave an error.",
     help: "check that the program is on the PATH and works in this folder",
@@ -128,7 +128,7 @@ const PROGRAM_FAILED: Rule = Rule {
 
 pub(crate) const GIT_TOO_OLD: Rule = Rule {
     code: "git-too-old",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "Git is too old",
     explanation: "An older git ignores the variables that keep your settings out of a diff, so a \
         check could pass without having seen the change.",
@@ -137,7 +137,7 @@ pub(crate) const GIT_TOO_OLD: Rule = Rule {
 
 const FILE_ACCESS: Rule = Rule {
     code: "file-access",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "A file could not be read or written",
     explanation: "The system refused a file operation. Files are replaced in one step, so none \
         is left half written.",
@@ -146,7 +146,7 @@ const FILE_ACCESS: Rule = Rule {
 
 const FILE_RACED: Rule = Rule {
     code: "file-raced",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "A file changed while the command ran",
     explanation: "Edits are planned first. If another program changes a file before the plan is \
         applied, its bytes are kept and the command stops.",
@@ -155,7 +155,7 @@ const FILE_RACED: Rule = Rule {
 
 const FILE_READ_ONLY: Rule = Rule {
     code: "file-read-only",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "A file that would be changed is read-only",
     explanation: "A file that you may not write is never replaced or removed. Nothing was written.",
     help: "make the file writable, then run the command again",
@@ -163,7 +163,7 @@ const FILE_READ_ONLY: Rule = Rule {
 
 const PATH_ESCAPES: Rule = Rule {
     code: "path-escapes",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "A path leads out of the repository",
     explanation: "A checkout may come from anyone, so no link is followed out of it or into `.git`.",
     help: "replace the link with a file, or point it inside the repository",
@@ -171,7 +171,7 @@ const PATH_ESCAPES: Rule = Rule {
 
 const FILE_TOO_LARGE: Rule = Rule {
     code: "file-too-large",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "A file is too large to read",
     explanation: "Files are read whole, so one above the size limit is refused.",
     help: "split the file, or list it under `ignore` in the config",
@@ -179,7 +179,7 @@ const FILE_TOO_LARGE: Rule = Rule {
 
 const BASE_UNUSABLE: Rule = Rule {
     code: "base-unusable",
-    category: "impact",
+    category: Category::Impact,
     summary: "The base cannot be compared with HEAD",
     explanation: "A change is measured from the merge base. A shallow clone often lacks it, and \
         comparing the two tips instead would count other people's work as this change.",
@@ -188,7 +188,7 @@ const BASE_UNUSABLE: Rule = Rule {
 
 pub(crate) const CHANGE_UNREADABLE: Rule = Rule {
     code: "change-unreadable",
-    category: "impact",
+    category: Category::Impact,
     summary: "A file of the change cannot be read",
     explanation: "Exit status 0 means that the change was looked at. A partial clone may lack a \
         file's earlier content, which truthmark never fetches, and permissions may hide a file.",

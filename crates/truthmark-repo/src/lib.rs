@@ -6,6 +6,7 @@
 
 pub mod baseline;
 mod boundary;
+mod category;
 mod diagnostic;
 pub mod digest;
 mod error;
@@ -24,7 +25,8 @@ pub mod text;
 pub mod yaml;
 
 pub use boundary::{Boundary, Breach, Violation};
-pub use diagnostic::{Diagnostic, Fix, Rule, Severity, Snippet, Span, TextEdit};
+pub use category::Category;
+pub use diagnostic::{Details, Diagnostic, Fix, Rule, Severity, Snippet, Span, TextEdit};
 pub use error::{Error, RULES, Result, USAGE};
 pub use folder::{
     Edit, Folder, Lock, MAX_FILE_BYTES, Scratch, append_named, read_named, read_named_source,

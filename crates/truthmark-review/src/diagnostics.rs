@@ -1,6 +1,6 @@
 //! A run's findings and its ending, in the form that every output format renders.
 
-use truthmark_repo::{Diagnostic, Error, Rule, Severity as Level};
+use truthmark_repo::{Category, Diagnostic, Error, Rule, Severity as Level};
 
 use crate::machine::{Illegal, Machine};
 use crate::{Finding, Stop, Summary, Verdict, VerificationStatus};
@@ -9,7 +9,7 @@ pub const RULES: &[&Rule] = &[&FINDING, &UNGROUNDED, &REVISED, &LIMITATION, &INC
 
 const FINDING: Rule = Rule {
     code: "review-finding",
-    category: "review",
+    category: Category::Review,
     summary: "A reviewer found a fault",
     explanation: "This is a model's judgement, or an outside comment. The program checked only \
         that the quoted text is in the file. A finding above a nitpick fails the review unless \
@@ -19,7 +19,7 @@ const FINDING: Rule = Rule {
 
 const UNGROUNDED: Rule = Rule {
     code: "review-ungrounded",
-    category: "review",
+    category: Category::Review,
     summary: "A reviewer quoted text that is not in the file",
     explanation: "The finding is kept, since its idea may be right, but it can never be accepted, \
         so no edit is made for it.",
@@ -28,7 +28,7 @@ const UNGROUNDED: Rule = Rule {
 
 const REVISED: Rule = Rule {
     code: "review-revised",
-    category: "review",
+    category: Category::Review,
     summary: "The loop edited the working tree",
     explanation: "A finding was accepted, and the reviser's edit stayed in bounds and passed the \
         verification. The result names a patch that undoes it.",
@@ -37,7 +37,7 @@ const REVISED: Rule = Rule {
 
 const LIMITATION: Rule = Rule {
     code: "review-limitation",
-    category: "review",
+    category: Category::Review,
     summary: "Something could not be reviewed",
     explanation: "A reviewer could not check something, or could not be shown it. A loop that \
         ends with a limitation is `clean / degraded`, not `clean`.",
@@ -46,7 +46,7 @@ const LIMITATION: Rule = Rule {
 
 pub const INCOMPLETE: Rule = Rule {
     code: "review-incomplete",
-    category: "review",
+    category: Category::Review,
     summary: "The review did not finish",
     explanation: "An agent crashed, timed out, wrote a file or gave no usable answer, the tree \
         changed, or the plan could not be carried out. Nothing is retried, and the absence of \
@@ -56,7 +56,7 @@ pub const INCOMPLETE: Rule = Rule {
 
 const STOPPED: Rule = Rule {
     code: "review-loop-stopped",
-    category: "review",
+    category: Category::Review,
     summary: "The loop ended before the change was clean",
     explanation: "The terminal state says why, and its owner says whose move it is. Verified \
         revisions stay in the tree; any other edit was never applied, or has been rolled back.",

@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
-use truthmark_repo::{Result, Rule, Source};
+use truthmark_repo::{Category, Result, Rule, Source};
 
 use crate::answer::{is_blank, line_number};
 use crate::{Claim, Severity};
 
 pub const UNREADABLE: Rule = Rule {
     code: "review-feedback-unreadable",
-    category: "review",
+    category: Category::Review,
     summary: "The feedback file cannot be read as comments",
     explanation: "Feedback is JSON (a list of comments, each with a `body` and optionally a `path` \
         and a `line`) or text (one comment to a bullet or paragraph). A comment that cannot be \

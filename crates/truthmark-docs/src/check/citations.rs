@@ -1,8 +1,7 @@
 //! Whether what a doc cites is there.
 
-use serde_json::json;
 use truthmark_facts::Role;
-use truthmark_repo::{Diagnostic, Glob, RepoPath, Rule, Source, Tree};
+use truthmark_repo::{Category, Diagnostic, Glob, RepoPath, Rule, Source, Tree};
 
 use super::docs::Yield;
 use super::hashes;
@@ -67,7 +66,7 @@ pub(super) fn describe(finding: Diagnostic, citation: &Citation) -> Diagnostic {
         Origin::Frontmatter | Origin::SourceReferences => "source-references",
         Origin::EvidenceBlock => "evidence-block",
     };
-    finding.with_data(json!({ "reference": citation.path.value, "source": source }))
+    finding.with_field("reference", &citation.path.value).with_field("source", source)
 }
 
 fn check_symbol(doc: &Document, symbol: &Written<String>, file: &Source) -> Option<Diagnostic> {
@@ -104,7 +103,7 @@ pub(super) const RULES: &[&Rule] = &[&MISSING, &SYMBOL_MISSING];
 
 const MISSING: Rule = Rule {
     code: "evidence-missing",
-    category: "source-traceability",
+    category: Category::SourceTraceability,
     summary: "A doc cites a file that is not there",
     explanation: "Each path in `source_of_truth`, under `Source References` or in an evidence block \
         must exist, read from the top of the repository or from the doc's folder. A glob must match \
@@ -114,7 +113,7 @@ const MISSING: Rule = Rule {
 
 pub const SYMBOL_MISSING: Rule = Rule {
     code: "evidence-symbol",
-    category: "source-traceability",
+    category: Category::SourceTraceability,
     summary: "An evidence entry names a symbol that its file does not have",
     explanation: "The `symbol` of an evidence entry must appear in the cited file, outside comments.",
     help: "name the symbol as the code does now, and reread the claim that rests on it",

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde_json::json;
-use truthmark_repo::{Diagnostic, RepoPath, Rule};
+use truthmark_repo::{Category, Diagnostic, RepoPath, Rule};
 
 use crate::Project;
 use crate::markdown::Document;
@@ -48,10 +47,14 @@ pub(crate) fn by_folder(
 
 fn finding(files: &[&RepoPath], rule: &'static Rule) -> Diagnostic {
     let (first, last, count) = (files[0], files[files.len() - 1], files.len());
-    let data = json!({ "count": count, "files": files[..count.min(FILES_IN_DATA)] });
+    let review = |message: String| {
+        let mut finding = rule.review(message);
+        finding.data.count = Some(count);
+        finding.with_field("files", &files[..count.min(FILES_IN_DATA)])
+    };
     if count == 1 {
         let message = format!("no area owns `{first}`");
-        return rule.review(message).in_file(first).with_data(data);
+        return review(message).in_file(first);
     }
     let mut folders = first.rmatch_indices('/').map(|(end, _)| &first[..end]);
     let folder = folders.find(|folder| last.is_under(folder));
@@ -62,10 +65,9 @@ fn finding(files: &[&RepoPath], rule: &'static Rule) -> Diagnostic {
     } else {
         String::new()
     };
-    (rule.review(format!("no area owns {count} code files {place}")))
+    review(format!("no area owns {count} code files {place}"))
         .in_file(folder.unwrap_or(first))
         .with_note(named.join(", ") + &rest)
-        .with_data(data)
 }
 
 pub(super) fn orphan(doc: &Document) -> Diagnostic {
@@ -76,7 +78,7 @@ pub(super) const RULES: &[&Rule] = &[&UNROUTED, &ORPHAN];
 
 const UNROUTED: Rule = Rule {
     code: "code-unrouted",
-    category: "coverage",
+    category: Category::Coverage,
     summary: "Code belongs to no area",
     explanation: "A change to code outside every `Code surface` leads to no doc. Tests, vendored and \
         generated files, config and whatever the config's `ignore` matches need no route.",
@@ -85,7 +87,7 @@ const UNROUTED: Rule = Rule {
 
 const ORPHAN: Rule = Rule {
     code: "doc-orphan",
-    category: "area-index",
+    category: Category::AreaIndex,
     summary: "A doc in a lane is listed by no area",
     explanation: "No change leads to a doc that is not routed, so nothing prompts anyone to keep it \
         true. A `README.md` needs no route.",

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use truthmark_repo::yaml::YamlError;
-use truthmark_repo::{Diagnostic, Rule};
+use truthmark_repo::{Category, Diagnostic, Rule};
 
 use crate::markdown::{Document, Frontmatter};
 use crate::{FrontmatterKeys, Kind, Lane, Project, spelling};
@@ -88,7 +88,7 @@ pub(super) const RULES: &[&Rule] = &[&INVALID, &KEY_MISSING, &VALUE, &CONFLICT, 
 
 const INVALID: Rule = Rule {
     code: "frontmatter-invalid",
-    category: "frontmatter",
+    category: Category::Frontmatter,
     summary: "A doc's frontmatter is not a YAML mapping",
     explanation: "The text between the two `---` lines at the top of a truth doc must be YAML keys \
         and values. Otherwise its kind and its sources cannot be read.",
@@ -97,7 +97,7 @@ const INVALID: Rule = Rule {
 
 const KEY_MISSING: Rule = Rule {
     code: "frontmatter-missing",
-    category: "frontmatter",
+    category: Category::Frontmatter,
     summary: "A doc lacks a frontmatter key that the config asks for",
     explanation: "In the two lanes, a key under `frontmatter.required` that is absent is an error, \
         and one under `frontmatter.recommended` a review.",
@@ -106,7 +106,7 @@ const KEY_MISSING: Rule = Rule {
 
 const VALUE: Rule = Rule {
     code: "frontmatter-value",
-    category: "frontmatter",
+    category: Category::Frontmatter,
     summary: "A frontmatter key has a value that it cannot take",
     explanation: "`truth_kind` must be one of the seven kinds, `truth_lane` one of the two lanes, \
         and `last_reviewed` a date.",
@@ -115,7 +115,7 @@ const VALUE: Rule = Rule {
 
 const CONFLICT: Rule = Rule {
     code: "frontmatter-conflict",
-    category: "frontmatter",
+    category: Category::Frontmatter,
     summary: "A doc's kind or lane contradicts its route",
     explanation: "A route states a doc's kind, or infers it from the doc's folder, and the kind \
         decides the lane. Frontmatter that says otherwise leaves readers and tools at odds.",
@@ -124,7 +124,7 @@ const CONFLICT: Rule = Rule {
 
 const RELATION: Rule = Rule {
     code: "frontmatter-relation",
-    category: "frontmatter",
+    category: Category::Frontmatter,
     summary: "A doc declares a relation in its frontmatter",
     explanation: "`realized_by`, `realizes` and `depends_on` are read only from route files, so that \
         there is one place to look.",

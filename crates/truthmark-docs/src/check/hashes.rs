@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 use truthmark_facts::{Declaration, Facts, Kind};
 use truthmark_repo::digest::sha256;
-use truthmark_repo::{Diagnostic, RepoPath, Rule, Source, Tree};
+use truthmark_repo::{Category, Diagnostic, RepoPath, Rule, Source, Tree};
 
 use super::citations::describe;
 use crate::evidence::Citation;
@@ -196,7 +196,7 @@ pub(super) const RULES: &[&Rule] = &[&SPAN, &STALE];
 
 const SPAN: Rule = Rule {
     code: "evidence-span",
-    category: "source-traceability",
+    category: Category::SourceTraceability,
     summary: "A doc cites lines that its file does not have",
     explanation: "Lines count from 1, the start comes no later than the end, and both lie in the file.",
     help: "cite the lines where the code is now, or cite a `symbol`, which survives edits",
@@ -204,7 +204,7 @@ const SPAN: Rule = Rule {
 
 const STALE: Rule = Rule {
     code: "evidence-stale",
-    category: "source-traceability",
+    category: Category::SourceTraceability,
     summary: "Code that a doc pinned by its hash has changed",
     explanation: "`content_hash` is `sha256:` and the hash of the cited lines, joined by line feeds. \
         Lines that only moved within the file still match. So do lines whose formatting or comments \

@@ -1,7 +1,6 @@
 //! The sections that a doc in a lane must have, and must not have.
 
-use serde_json::json;
-use truthmark_repo::{Diagnostic, Rule};
+use truthmark_repo::{Category, Diagnostic, Rule};
 
 use crate::Kind;
 use crate::markdown::Document;
@@ -24,7 +23,8 @@ pub(super) fn check(doc: &Document, kind: Kind) -> Vec<Diagnostic> {
     if !missing.is_empty() {
         let noun = if missing.len() == 1 { "section" } else { "sections" };
         let message = format!("this {} doc lacks the {noun} {}", kind.as_str(), missing.join(", "));
-        let finding = MISSING.review(message).with_data(json!({ "missingHeadings": missing }));
+        let mut finding = MISSING.review(message);
+        finding.data.missing_headings = missing;
         findings.push(finding.at(&doc.source, doc.title_range()));
     }
     findings
@@ -42,7 +42,7 @@ pub(super) const RULES: &[&Rule] = &[&MISSING, &WRONG_LANE];
 
 const MISSING: Rule = Rule {
     code: "heading-missing",
-    category: "doc-structure",
+    category: Category::DocStructure,
     summary: "A truth doc lacks a section that its kind asks for",
     explanation: "Each kind of doc has a few fixed `##` or `###` headings, so that readers and agents \
         know where to look. The templates in the workspace have them all.",
@@ -51,7 +51,7 @@ const MISSING: Rule = Rule {
 
 const WRONG_LANE: Rule = Rule {
     code: "heading-wrong-lane",
-    category: "lane-drift",
+    category: Category::LaneDrift,
     summary: "A doc has a section that belongs to the other lane",
     explanation: "Product docs say what is promised and why, and engineering docs say how the code \
         does it. A section in the wrong lane is missed when its own lane is updated.",

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use truthmark_repo::{Diagnostic, PathError, RepoPath, Rule, Severity};
+use truthmark_repo::{Category, Diagnostic, PathError, RepoPath, Rule, Severity};
 use unicode_normalization::UnicodeNormalization;
 
 use super::docs::Yield;
@@ -260,7 +260,7 @@ pub(super) const RULES: &[&Rule] = &[&BROKEN, &ANCHOR, &LINE, &UNDEFINED];
 
 const BROKEN: Rule = Rule {
     code: "link-broken",
-    category: "links",
+    category: Category::Links,
     summary: "A link or image leads nowhere",
     explanation: "Inline, reference and HTML links to files must lead to something in the \
         repository. In a routed doc outside the lanes this is a review, unless the change under \
@@ -270,7 +270,7 @@ const BROKEN: Rule = Rule {
 
 const ANCHOR: Rule = Rule {
     code: "link-anchor",
-    category: "links",
+    category: Category::Links,
     summary: "A link names a heading that is not there",
     explanation: "The part after `#` must match a heading, a `{#id}` or an HTML `id` in the doc that \
         the link leads to. Case and punctuation are ignored, since renderers differ in them.",
@@ -279,7 +279,7 @@ const ANCHOR: Rule = Rule {
 
 const LINE: Rule = Rule {
     code: "link-line",
-    category: "links",
+    category: Category::Links,
     summary: "A link names a line past the end of a file",
     explanation: "`file#L10` and `file#L10-L20` must lie within the file.",
     help: "correct the line, or link to the whole file",
@@ -287,7 +287,7 @@ const LINE: Rule = Rule {
 
 const UNDEFINED: Rule = Rule {
     code: "link-undefined",
-    category: "links",
+    category: Category::Links,
     summary: "A reference link has no definition",
     explanation: "`[text][label]` needs a line `[label]: target` in the same doc. Without one, \
         readers see the brackets.",

@@ -12,7 +12,7 @@ mod moves;
 mod relations;
 mod surfaces;
 
-use truthmark_repo::{Changes, Diagnostic, RepoPath, Result, Rule, join_rules};
+use truthmark_repo::{Category, Changes, Diagnostic, RepoPath, Result, Rule, join_rules};
 
 use self::base::Earlier;
 pub use self::citations::SYMBOL_MISSING;
@@ -99,8 +99,9 @@ pub fn run(project: &Project<'_>, scope: Scope<'_>, more: MoreRules) -> Result<F
         let (new, kept) = earlier.partition(lenient, &known);
         (present, debts) = ([others, new].concat(), [debts, kept].concat());
     }
-    let touched =
-        |finding: Diagnostic| finding.in_category("freshness").with_note("the change touches it");
+    let touched = |finding: Diagnostic| {
+        finding.in_category(Category::Freshness).with_note("the change touches it")
+    };
     let reported = (present.into_iter().map(links::hold_to_account).chain(debts))
         .chain(impact.findings(project).into_iter().map(touched));
     Ok(Findings { reported: reported.collect(), old, citations })

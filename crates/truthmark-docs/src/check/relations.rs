@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use truthmark_repo::{Diagnostic, RepoPath, Rule};
+use truthmark_repo::{Category, Diagnostic, RepoPath, Rule};
 
 use crate::files::{self, Found};
 use crate::{Area, Basis, Kind, Lane, Project, RoutedDoc};
@@ -119,7 +119,7 @@ pub(super) const RULES: &[&Rule] = &[&CONFLICT, &LANE, &TARGET, &UNREALIZED];
 
 const CONFLICT: Rule = Rule {
     code: "kind-conflict",
-    category: "area-index",
+    category: Category::AreaIndex,
     summary: "Two areas give one doc different kinds or lanes",
     explanation: "A doc may be listed by several areas, but it has one kind, which decides the \
         sections that it needs.",
@@ -128,7 +128,7 @@ const CONFLICT: Rule = Rule {
 
 const LANE: Rule = Rule {
     code: "lane-mismatch",
-    category: "lane-shape",
+    category: Category::LaneShape,
     summary: "A doc's kind, lane and folder disagree",
     explanation: "In the workspace, `product` holds the docs of kind `product-capability`, and \
         `engineering` holds the other kinds. Docs outside these two folders may be of any kind.",
@@ -137,7 +137,7 @@ const LANE: Rule = Rule {
 
 const TARGET: Rule = Rule {
     code: "relation-broken",
-    category: "traceability",
+    category: Category::Traceability,
     summary: "A relation leads to no doc of the right lane",
     explanation: "`realized_by` must name routed engineering docs, `realizes` routed product docs, \
         and `depends_on` files that exist.",
@@ -146,7 +146,7 @@ const TARGET: Rule = Rule {
 
 const UNREALIZED: Rule = Rule {
     code: "relation-missing",
-    category: "traceability",
+    category: Category::Traceability,
     summary: "An engineering doc is not tied to its area's product doc",
     explanation: "Where an area has a product doc, its behavior, workflow and contract docs should \
         say which promise they keep, so that a change to either side leads to the other.",

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use truthmark_repo::{Diagnostic, RepoPath, Rule, Severity};
+use truthmark_repo::{Category, Diagnostic, RepoPath, Rule, Severity};
 
 use crate::classify::is_markdown;
 use crate::files::{self, Found};
@@ -77,7 +77,7 @@ pub(super) const RULES: &[&Rule] = &[&EMPTY, &OUTSIDE_PARENT, &UNLISTED];
 
 const EMPTY: Rule = Rule {
     code: "surface-empty",
-    category: "area-index",
+    category: Category::AreaIndex,
     summary: "An item of a code surface matches nothing",
     explanation: "The code has probably moved, and changes to it no longer lead to the area's docs. \
         A missing file or folder is an error. An empty glob is a review, since it may await code.",
@@ -86,7 +86,7 @@ const EMPTY: Rule = Rule {
 
 const OUTSIDE_PARENT: Rule = Rule {
     code: "surface-outside-parent",
-    category: "area-index",
+    category: Category::AreaIndex,
     summary: "An area owns code that the index does not send to it",
     explanation: "An agent reads the index first, and opens only the area files whose parent's \
         surface matches the change. It will miss this area for code outside that surface.",
@@ -95,7 +95,7 @@ const OUTSIDE_PARENT: Rule = Rule {
 
 const UNLISTED: Rule = Rule {
     code: "area-file-unlisted",
-    category: "area-index",
+    category: Category::AreaIndex,
     summary: "An area file is not listed in the route index",
     explanation: "Only files under some area's `Area files:` are read, so the areas in this one own \
         nothing.",

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use truthmark_repo::{Diagnostic, Rule, Severity, Source};
+use truthmark_repo::{Category, Diagnostic, Rule, Severity, Source};
 
 use super::{Config, key_range};
 use crate::markdown::locate;
@@ -47,7 +47,7 @@ impl Config {
 
 pub(super) const UNKNOWN_RULE: Rule = Rule {
     code: "config-unknown-rule",
-    category: "config",
+    category: Category::Config,
     summary: "The config sets the level of a rule that does not exist",
     explanation: "A code under `rules` is misspelt, or belongs to another release. It has no effect.",
     help: "correct or remove it; `truthmark explain` lists the codes",

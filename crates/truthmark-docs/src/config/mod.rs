@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use truthmark_hosts::Platform;
 use truthmark_repo::{
-    Diagnostic, GlobList, Repo, RepoPath, Result, Rule, Side, Source, Tree, yaml,
+    Category, Diagnostic, GlobList, Repo, RepoPath, Result, Rule, Side, Source, Tree, yaml,
 };
 pub use v1::ConfigV1;
 pub use workspace::Workspace;
@@ -289,7 +289,7 @@ pub(crate) const RULES: &[&Rule] =
 
 const MISSING: Rule = Rule {
     code: "config-missing",
-    category: "config",
+    category: Category::Config,
     summary: "The repository has no config",
     explanation: "Routes and truth docs are found through `.truthmark/config.yml`. `drift`, \
         `impact`, `review` and `portal` work without it.",
@@ -298,7 +298,7 @@ const MISSING: Rule = Rule {
 
 const INVALID: Rule = Rule {
     code: "config-invalid",
-    category: "config",
+    category: Category::Config,
     summary: "The config cannot be read",
     explanation: "`.truthmark/config.yml` is not YAML, lacks a required key, or has an unknown key \
         or a value of the wrong kind. Nothing else is checked until it is mended.",
@@ -307,7 +307,7 @@ const INVALID: Rule = Rule {
 
 const OUTDATED: Rule = Rule {
     code: "config-outdated",
-    category: "config",
+    category: Category::Config,
     summary: "The config is version 1",
     explanation: "Version 1 keeps its routes in other places. Only `init` reads it: it moves the \
         route files and leaves the docs where they are.",
@@ -316,7 +316,7 @@ const OUTDATED: Rule = Rule {
 
 const UNKNOWN_VERSION: Rule = Rule {
     code: "config-version",
-    category: "config",
+    category: Category::Config,
     summary: "The config has a version that this release does not know",
     explanation: "A later release probably wrote it. Guessing at its meaning could damage the files \
         that it describes.",
@@ -325,7 +325,7 @@ const UNKNOWN_VERSION: Rule = Rule {
 
 const UNUSED_KEY: Rule = Rule {
     code: "config-unused-key",
-    category: "config",
+    category: Category::Config,
     summary: "A config key has no effect",
     explanation: "`instruction_targets` is accepted so that older configs still open. The platforms \
         decide which instruction files are written.",

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 pub(crate) use related_tests::target_hints;
 pub use set::{AffectedRoute, ChangedFile, CitingDoc, ImpactSet};
-use truthmark_repo::{Change, Changes, Diagnostic, Entry, FileKind, RepoPath, Rule};
+use truthmark_repo::{Category, Change, Changes, Diagnostic, Entry, FileKind, RepoPath, Rule};
 
 use crate::check::coverage;
 use crate::classify::is_markdown;
@@ -151,7 +151,7 @@ pub(crate) const RULES: &[&Rule] = &[&UNROUTED, &NO_DOC];
 
 const UNROUTED: Rule = Rule {
     code: "change-unrouted",
-    category: "impact",
+    category: Category::Impact,
     summary: "Changed code belongs to no area",
     explanation: "Nothing says which docs describe this code, so nobody can tell whether the change \
         left one false.",
@@ -160,7 +160,7 @@ const UNROUTED: Rule = Rule {
 
 const NO_DOC: Rule = Rule {
     code: "change-undocumented",
-    category: "impact",
+    category: Category::Impact,
     summary: "A change affects an area that has no doc",
     explanation: "The area owns the changed code, but none of its `Truth documents` could be found.",
     help: "list a doc for the area",

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use serde_json::json;
 use truthmark_repo::history::{History, Step};
 use truthmark_repo::{Diagnostic, Entry, Oid, Repo, RepoPath, Result, Severity, Tree};
 
@@ -130,7 +129,7 @@ impl<'t> Past<'t> {
             commit.date,
             commit.subject
         ));
-        finding.data.get_or_insert(json!({}))["commit"] = json!(id);
+        finding.data.commit = Some(id.clone());
         Ok(())
     }
 }

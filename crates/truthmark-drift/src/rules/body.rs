@@ -2,7 +2,7 @@
 
 use truthmark_docs::evidence::{Citation, Origin};
 use truthmark_facts::Declaration;
-use truthmark_repo::{RepoPath, Rule};
+use truthmark_repo::{Category, RepoPath, Rule};
 
 use super::{Finding, Scene, noting};
 use crate::code::{Edit, Pair, owners};
@@ -11,7 +11,7 @@ use crate::name;
 
 pub const BODY: Rule = Rule {
     code: "drift-body",
-    category: "drift",
+    category: Category::Drift,
     summary: "A function changed, and the section that cites it did not",
     explanation: "The section cites the function in an evidence block, by both name and file, or \
         in a truth doc that owns the file. Only a reader can tell whether it is still right, so \

@@ -1,7 +1,7 @@
 //! A doc names something that the code no longer has anywhere.
 
 use truthmark_facts::Kind;
-use truthmark_repo::Rule;
+use truthmark_repo::{Category, Rule};
 
 use super::meaning::meaning;
 use super::remains::{Remains, remains};
@@ -13,7 +13,7 @@ use crate::name;
 
 pub const GONE: Rule = Rule {
     code: "drift-gone",
-    category: "drift",
+    category: Category::Drift,
     summary: "A doc names something that is gone from the code",
     explanation: "A symbol, flag, environment variable, config key or target left the code. A \
         name that survives only in comments, messages or tests is gone. It is a review if the code \
@@ -23,7 +23,7 @@ pub const GONE: Rule = Rule {
 
 pub const RENAMED: Rule = Rule {
     code: "drift-renamed",
-    category: "drift",
+    category: Category::Drift,
     summary: "A doc uses the old name of something",
     explanation: "A declaration left the code, and the same declaration came under another name.",
     help: "",

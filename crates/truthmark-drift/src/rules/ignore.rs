@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use truthmark_repo::{Diagnostic, Rule};
+use truthmark_repo::{Category, Diagnostic, Rule};
 
 use super::Finding;
 use crate::doc::Page;
@@ -12,7 +12,7 @@ pub const MARK: &str = "truthmark-ignore";
 
 pub const NEEDLESS: Rule = Rule {
     code: "drift-needless-ignore",
-    category: "drift",
+    category: Category::Drift,
     summary: "An ignore comment silences nothing",
     explanation: "A `truthmark-ignore` comment silences one name in its section. This one's name \
         is not in the section, or what the section says of it holds. Left in place, it would hide \

@@ -16,7 +16,6 @@ pub mod waning;
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use serde_json::json;
 use truthmark_docs::Project;
 use truthmark_docs::markdown::Heading;
 use truthmark_repo::{Diagnostic, RepoPath, Rule, Severity, TextEdit, Tree};
@@ -180,8 +179,7 @@ fn report_loss<'p>(
 
 /// Points at the code behind a finding, for people and for programs.
 fn noting(found: Diagnostic, verb: &str, file: &Version, line: usize) -> Diagnostic {
-    let data = json!({ "source": file.path, "sourceLine": line });
-    found.with_note(format!("{verb} {}:{line}", file.path)).with_data(data)
+    found.with_note(format!("{verb} {}:{line}", file.path)).caused_by(&file.path, Some(line))
 }
 
 fn replacing(found: Diagnostic, mention: &Mention, new: &str) -> Diagnostic {

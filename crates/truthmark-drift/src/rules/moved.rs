@@ -1,7 +1,7 @@
 //! A doc says where something lives, and it no longer lives there.
 
 use truthmark_facts::{Declaration, Kind};
-use truthmark_repo::{Diagnostic, Rule};
+use truthmark_repo::{Category, Diagnostic, Rule};
 
 use super::gone::GONE;
 use super::{Finding, Scene, noting, replacing, report_loss};
@@ -12,7 +12,7 @@ use crate::name::{self, Prose};
 
 pub const MOVED: Rule = Rule {
     code: "drift-moved",
-    category: "drift",
+    category: Category::Drift,
     summary: "A doc gives the old place of a file or a symbol",
     explanation: "A file moved, or a declaration went to another file while the doc names the old \
         one beside it: in the same sentence, in an import or in an evidence block.",

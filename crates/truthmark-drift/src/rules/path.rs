@@ -1,8 +1,7 @@
 //! A doc gives the path of a file or a folder that was deleted or moved.
 
-use serde_json::json;
 use truthmark_docs::classify::{Class, classify};
-use truthmark_repo::{RepoPath, Rule, Side};
+use truthmark_repo::{Category, RepoPath, Rule, Side};
 
 use super::moved::MOVED;
 use super::{Finding, Scene, replacing};
@@ -13,7 +12,7 @@ use crate::name;
 
 pub const FILE_GONE: Rule = Rule {
     code: "drift-file-gone",
-    category: "drift",
+    category: Category::Drift,
     summary: "A doc names a file or a folder that was deleted",
     explanation: "The path, in prose, code or a link, led to a file that the change deleted. A \
         file that the doc tells its reader to create is not ours, and is left alone.",
@@ -37,10 +36,10 @@ pub fn check<'p>(scene: &Scene, word: &Mention<'p>, moved: &Relocation) -> Optio
     let exists = |new: &&RepoPath| scene.tree.get(new).is_some() || scene.tree.is_folder(new);
     let Some(new) = moved.new.as_ref().filter(exists) else {
         let found = belief.report(&FILE_GONE, format!("`{old}` no longer exists"));
-        return Some(Finding::new(written, old, found.with_data(json!({ "source": old }))));
+        return Some(Finding::new(written, old, found.caused_by(old, None)));
     };
     let found = belief.report(&MOVED, format!("`{old}` moved to `{new}`"));
-    let found = found.with_data(json!({ "source": new }));
+    let found = found.caused_by(new, None);
     let found = match place.respelled(new).filter(|_| belief == Belief::Sure) {
         Some(path) => replacing(found, written, &path),
         None => found,

@@ -1,7 +1,7 @@
 //! A doc states a value that a constant or a default no longer has.
 
 use truthmark_facts::{Binding, Value};
-use truthmark_repo::{Diagnostic, Rule};
+use truthmark_repo::{Category, Diagnostic, Rule};
 
 use super::{Finding, Scene, noting};
 use crate::code::{Standing, Unbound, Version, names_of, owners};
@@ -13,7 +13,7 @@ use crate::name::{self, Key, Prose};
 
 pub const VALUE: Rule = Rule {
     code: "drift-value",
-    category: "drift",
+    category: Category::Drift,
     summary: "A doc states the old value of a constant or a default",
     explanation: "The value bound to a name changed, and the doc gives the old one in the name's \
         sentence, list item, table row or section. Equal values match however they are written. It \

@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use truthmark_repo::{Folder, RepoPath, Result, Rule, Source, read_named_source};
+use truthmark_repo::{Category, Folder, RepoPath, Result, Rule, Source, read_named_source};
 
 use self::arms::{ArmSummary, Comparison, Group, count};
 use crate::skills::Arm;
@@ -31,7 +31,7 @@ const REPORT_FILE: &str = "final-report.md";
 
 pub const RESULTS_UNUSABLE: Rule = Rule {
     code: "results-unusable",
-    category: "eval",
+    category: Category::Eval,
     summary: "Stored results cannot be used",
     explanation: "An audit, a journal or a prepared trial is damaged, is from a newer release, or \
         belongs to another run than the one it is to be combined with.",

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer};
 use serde_json::Value;
-use truthmark_repo::{Diagnostic, Error, Result, Rule, Source, read_named, yaml};
+use truthmark_repo::{Category, Diagnostic, Error, Result, Rule, Source, read_named, yaml};
 
 use super::format::Named;
 use super::read_text;
@@ -13,7 +13,7 @@ use crate::skills::SkillSource;
 
 pub const CATALOG_INVALID: Rule = Rule {
     code: "catalog-invalid",
-    category: "eval",
+    category: Category::Eval,
     summary: "A catalog, scenario or answer key cannot be used",
     explanation: "Every file of a suite is read before the first agent starts, so a mistake costs \
         no tokens. A key that nearly spells a known one is refused, since it would silently \

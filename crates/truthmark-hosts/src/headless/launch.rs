@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use truthmark_repo::process::{self, Finished, Job};
-use truthmark_repo::{RepoPath, Result, Rule, Scratch};
+use truthmark_repo::{Category, RepoPath, Result, Rule, Scratch};
 
 use super::setup::USAGE_FILE;
 use super::{Failure, Headless, Setup, Trace, Transcript, Usage};
@@ -19,7 +19,7 @@ pub const RULES: &[&Rule] = &[&NOT_HEADLESS, &UNSANDBOXED, &PROMPT_TOO_LARGE];
 
 const NOT_HEADLESS: Rule = Rule {
     code: "host-not-headless",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "The host cannot be started by truthmark",
     explanation: "A host is started only with a command line that was seen to keep its agent in \
         bounds. There is no such line for this one.",
@@ -28,7 +28,7 @@ const NOT_HEADLESS: Rule = Rule {
 
 const UNSANDBOXED: Rule = Rule {
     code: "host-unsandboxed",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "The host would give its agent an unconfined shell",
     explanation: "The host has no sandbox that can be turned on for one run, so the agent's \
         commands could do whatever you can. Nothing was started.",
@@ -37,7 +37,7 @@ const UNSANDBOXED: Rule = Rule {
 
 const PROMPT_TOO_LARGE: Rule = Rule {
     code: "prompt-too-large",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "The prompt is too large for a host",
     explanation: "A host may drop the end of a very large prompt without saying so.",
     help: "make the change or the scenario smaller",

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 use truthmark_repo::patch::{self, Binaries, Content, FilePatch};
-use truthmark_repo::{Base, ChangeStatus, Entry, FileKind, Repo, RepoPath, Result, Rule, Side};
+use truthmark_repo::{
+    Base, Category, ChangeStatus, Entry, FileKind, Repo, RepoPath, Result, Rule, Side,
+};
 
 use super::truth::Truth;
 use crate::Specialist;
@@ -16,7 +18,7 @@ const MAX_PARTS: usize = 16;
 
 pub const TOO_LARGE: Rule = Rule {
     code: "review-too-large",
-    category: "review",
+    category: Category::Review,
     summary: "The change is too large to review",
     explanation: "A diff above 150 kB is split, and each reviewer reads each part. One that needs \
         more than 16 parts, or has a line that fits in none, is refused. It is never cut short.",

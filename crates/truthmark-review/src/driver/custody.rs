@@ -1,7 +1,7 @@
 //! Keeps loops apart, and sees to it that a killed run leaves nothing behind.
 
 use truthmark_repo::process::Watchdog;
-use truthmark_repo::{Diagnostic, Lock, Repo, Result, Rule};
+use truthmark_repo::{Category, Diagnostic, Lock, Repo, Result, Rule};
 
 use super::Request;
 use super::pending::{self, Pending};
@@ -9,7 +9,7 @@ use crate::Goal;
 
 pub const BUSY: Rule = Rule {
     code: "review-busy",
-    category: "review",
+    category: Category::Review,
     summary: "Another loop is running in this working tree",
     explanation: "Each loop would see the other's edits as drift, so the second does not start.",
     help: "wait for it to end, or use another worktree",

@@ -17,7 +17,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 use truthmark_hosts::headless::Agent;
-use truthmark_repo::{Diagnostic, Repo, RepoPath, Result, Rule, Severity, process};
+use truthmark_repo::{Category, Diagnostic, Repo, RepoPath, Result, Rule, Severity, process};
 
 use change::Change;
 use custody::Custody;
@@ -37,7 +37,7 @@ pub const RULES: &[&Rule] =
 
 const EMPTY: Rule = Rule {
     code: "review-empty",
-    category: "review",
+    category: Category::Review,
     summary: "There is no change to review",
     explanation: "The working tree equals its base. That is reported as a run that did not \
         happen, since a wrong base would otherwise pass every change.",
@@ -46,7 +46,7 @@ const EMPTY: Rule = Rule {
 
 const LEFT_OUT: Rule = Rule {
     code: "review-left-out",
-    category: "review",
+    category: Category::Review,
     summary: "Something was not given to the reviewers",
     explanation: "An intact evidence bundle in the tree is no part of a candidate. A diff \
         only names the binary files that changed. Truth docs and drift findings are left out when \

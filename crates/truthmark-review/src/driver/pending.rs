@@ -8,15 +8,15 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use truthmark_repo::patch::{Content, FilePatch};
 use truthmark_repo::{
-    Diagnostic, Error, FileKind, Folder, Git, MAX_FILE_BYTES, Repo, RepoPath, Result, Rule,
-    Scratch, Severity,
+    Category, Diagnostic, Error, FileKind, Folder, Git, MAX_FILE_BYTES, Repo, RepoPath, Result,
+    Rule, Scratch, Severity,
 };
 
 use crate::machine::{Blob, listed};
 
 pub const ROLLED_BACK: Rule = Rule {
     code: "review-rolled-back",
-    category: "review",
+    category: Category::Review,
     summary: "An unverified edit was taken back",
     explanation: "An edit stays only once the verification has passed. If it fails or the run is \
         killed, the edit is taken out again and saved as a patch. What anyone else has written \

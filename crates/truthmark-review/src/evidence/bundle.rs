@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
 use truthmark_repo::digest::{self, Algorithm};
-use truthmark_repo::{Diagnostic, FileKind, Folder, IgnoreRules, RepoPath, Result, Rule, Snapshot};
+use truthmark_repo::{
+    Category, Diagnostic, FileKind, Folder, IgnoreRules, RepoPath, Result, Rule, Snapshot,
+};
 
 use super::documents::{
     self, CANDIDATE, CONTRACT, MANIFEST, Manifest, PLAN, Projection, RECEIPTS, STEPS, VERSION,
@@ -13,7 +15,7 @@ use crate::machine::Machine;
 
 pub const INVALID: Rule = Rule {
     code: "evidence-inconsistent",
-    category: "evidence",
+    category: Category::Evidence,
     summary: "The evidence bundle is not consistent",
     explanation: "A file is missing, extra or edited, or the recorded steps do not lead to the \
         recorded result when they are run through the loop's state machine again.",
@@ -22,7 +24,7 @@ pub const INVALID: Rule = Rule {
 
 pub const TOO_NEW: Rule = Rule {
     code: "evidence-too-new",
-    category: "evidence",
+    category: Category::Evidence,
     summary: "A newer truthmark wrote the evidence bundle",
     explanation: "This version does not know the bundle's rules, so it gives no verdict.",
     help: "upgrade truthmark",

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use truthmark_repo::{
-    Diagnostic, Folder, Repo, RepoPath, Result, Rule, Severity, Snapshot, digest,
+    Category, Diagnostic, Folder, Repo, RepoPath, Result, Rule, Severity, Snapshot, digest,
 };
 
 use bundle::{Bundle, Files};
@@ -34,7 +34,7 @@ pub(crate) const RULES: &[&Rule] = &[
 
 const OCCUPIED: Rule = Rule {
     code: "evidence-folder-occupied",
-    category: "evidence",
+    category: Category::Evidence,
     summary: "The evidence folder holds other files",
     explanation: "Evidence goes in a new or empty folder, or replaces a bundle that is intact. \
         Anything else there may be someone's work, so it is never overwritten.",
@@ -43,7 +43,7 @@ const OCCUPIED: Rule = Rule {
 
 const OUTDATED: Rule = Rule {
     code: "evidence-outdated",
-    category: "evidence",
+    category: Category::Evidence,
     summary: "The working tree is not the candidate that was reviewed",
     explanation: "The bundle is sound, but it is about other bytes. Committing changes no bytes, \
         so it leaves evidence current; any edit, or a new file that git does not ignore, does not.",
@@ -52,7 +52,7 @@ const OUTDATED: Rule = Rule {
 
 const NOT_PASSED: Rule = Rule {
     code: "evidence-not-passed",
-    category: "evidence",
+    category: Category::Evidence,
     summary: "The recorded review did not pass",
     explanation: "The bundle is a sound record of a review that had findings, was incomplete, or \
         ended in a state other than `clean`.",

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf, absolute};
 use std::time::Duration;
 
 use truthmark_repo::process::{Finished, Job};
-use truthmark_repo::{Diagnostic, Error, RepoPath, Result, Rule, Scratch, read_named_source};
+use truthmark_repo::{
+    Category, Diagnostic, Error, RepoPath, Result, Rule, Scratch, read_named_source,
+};
 
 use super::bundle::{Bundle, Files, signature_of, signed_files};
 use super::documents::{self, MANIFEST};
@@ -20,7 +22,7 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub const UNSIGNED: Rule = Rule {
     code: "evidence-unauthenticated",
-    category: "evidence",
+    category: Category::Evidence,
     summary: "Nothing shows who wrote the evidence bundle",
     explanation: "Anyone can write a consistent bundle. It is authenticated only if the review \
         was witnessed and its key is in the file given with `--allowed-signers`. Once that file \
@@ -30,7 +32,7 @@ pub const UNSIGNED: Rule = Rule {
 
 pub const SIGNATURE: Rule = Rule {
     code: "evidence-signature",
-    category: "evidence",
+    category: Category::Evidence,
     summary: "A signature could not be made, or does not hold",
     explanation: "A witnessed review's two receipts and its manifest are signed with one SSH key, \
         in the namespace `truthmark-review`. The manifest holds the digest of every other file. \

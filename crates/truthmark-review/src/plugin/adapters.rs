@@ -7,7 +7,7 @@ use truthmark_plugins::data::Places;
 use truthmark_plugins::markdown::split_frontmatter;
 use truthmark_plugins::{Package, data};
 use truthmark_repo::yaml::{Spanned, range_of};
-use truthmark_repo::{RepoPath, Rule, Source};
+use truthmark_repo::{Category, RepoPath, Rule, Source};
 
 use super::manifests::{Manifest, PORTABLE};
 use super::topology::{Role, Topology};
@@ -23,7 +23,7 @@ const STARTING_ROLES: [Role; 3] = [Role::Coordinator, Role::Adjudicator, Role::L
 
 pub const FORWARDER: Rule = Rule {
     code: "plugin-forwarder",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A persona agent is not a minimal forwarder",
     explanation: "Each skill but the coordinator has one agent in `agents/`. It loads that skill \
         and says nothing more, so policy is written once. An agent whose skill cannot cause an \
@@ -33,7 +33,7 @@ pub const FORWARDER: Rule = Rule {
 
 pub const TARGET: Rule = Rule {
     code: "plugin-skill-target",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A `$plugin:skill` target is wrong or out of place",
     explanation: "A skill's `agents/openai.yaml` prompts for that skill alone, and the manifest's \
         starters for the coordinator, the adjudicator and the loop. Skill text uses no such \

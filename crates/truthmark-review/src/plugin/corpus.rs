@@ -3,7 +3,7 @@
 use serde_json::json;
 use truthmark_plugins::data::Places;
 use truthmark_plugins::{CORPUS, Corpus, Isolation, Package, Scenario, fixture_path};
-use truthmark_repo::{Rule, Source};
+use truthmark_repo::{Category, Rule, Source};
 
 use super::Problems;
 use super::topology::Topology;
@@ -16,7 +16,7 @@ const ANSWER_LABELS: [&str; 3] = ["pass if", "expected output", "reference answe
 
 pub const ISOLATION: Rule = Rule {
     code: "plugin-corpus-isolation",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "The corpus declares another isolation protocol",
     explanation: "The executor gets the fixture and one skill bundle, with no tools and no sight \
         of the expectations. Results under a looser protocol would not measure the skill.",
@@ -25,7 +25,7 @@ pub const ISOLATION: Rule = Rule {
 
 pub const SCENARIO: Rule = Rule {
     code: "plugin-corpus-scenario",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A scenario cannot be run or graded, or a skill has none",
     explanation: "A scenario names a skill of the topology, and has expectations and a fixture of \
         at least 100 characters. Every skill has a scenario.",
@@ -34,7 +34,7 @@ pub const SCENARIO: Rule = Rule {
 
 pub const ANSWER_IN_FIXTURE: Rule = Rule {
     code: "plugin-answer-in-fixture",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A fixture gives away its answer",
     explanation: "A fixture may not repeat one of its expectations, or hold a labelled answer \
         key. An answer given in other words is beyond what a program can find.",

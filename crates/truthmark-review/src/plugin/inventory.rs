@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use truthmark_plugins::{CORPUS, Corpus, Package, fixture_path, skill_path};
-use truthmark_repo::Rule;
+use truthmark_repo::{Category, Rule};
 
 use super::topology::{self, Topology};
 use super::{Problems, adapters, lock, manifests, projections, readme};
@@ -22,7 +22,7 @@ const FIXED: [&str; 9] = [
 
 pub const UNEXPECTED_FILE: Rule = Rule {
     code: "plugin-unexpected-file",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "The package holds a file that it has no use for",
     explanation: "Every file is a fixed part of the package, an adapter, a scenario's fixture, or \
         Markdown that a skill links. So the package ships no script, hook or server, and no \

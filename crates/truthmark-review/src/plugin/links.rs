@@ -2,7 +2,7 @@
 
 use truthmark_plugins::markdown::{Link, links};
 use truthmark_plugins::{Package, skill_at, skill_path};
-use truthmark_repo::{Rule, Source};
+use truthmark_repo::{Category, Rule, Source};
 
 use super::topology::{Role, Skill, Topology};
 use super::{Problems, listed};
@@ -19,7 +19,7 @@ const BOUNDARIES: [(&str, &[Role]); 3] = [
 
 pub const BROKEN_LINK: Rule = Rule {
     code: "plugin-broken-link",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A link does not lead to a file of the package",
     explanation: "Hosts copy the package and nothing around it, so a relative link must end at \
         one of its files.",
@@ -28,7 +28,7 @@ pub const BROKEN_LINK: Rule = Rule {
 
 pub const LINK_LEAVES_SKILL: Rule = Rule {
     code: "plugin-link-leaves-skill",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A skill links a file outside its own folder",
     explanation: "A skill may be installed alone. The only links that may leave its folder lead \
         to the `SKILL.md` of a skill that it calls.",
@@ -37,7 +37,7 @@ pub const LINK_LEAVES_SKILL: Rule = Rule {
 
 pub const SIBLING_LINKS: Rule = Rule {
     code: "plugin-sibling-links",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A skill's links to other skills differ from its calls",
     explanation: "A link to another `SKILL.md` is how one skill calls another. A skill links \
         exactly those that `topology.json` says it calls, first in that order.",
@@ -46,7 +46,7 @@ pub const SIBLING_LINKS: Rule = Rule {
 
 pub const BOUNDARY_UNLINKED: Rule = Rule {
     code: "plugin-boundary-unlinked",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A skill does not link a shared reference that its role needs",
     explanation: "Every role is told the input boundary. Those that write or read findings are \
         told the output contract, and those that start others the invocation boundary.",

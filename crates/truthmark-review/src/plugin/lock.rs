@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use truthmark_plugins::data::Places;
 use truthmark_plugins::{Package, data};
-use truthmark_repo::{Edit, RepoPath, Result, Rule, digest};
+use truthmark_repo::{Category, Edit, RepoPath, Result, Rule, digest};
 
 use super::Problems;
 use super::snapshot::Snapshot;
@@ -15,7 +15,7 @@ const VERSION: u32 = 1;
 
 pub const STALE_LOCK: Rule = Rule {
     code: "plugin-stale-lock",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "The content lock does not match the package",
     explanation: "The lock holds the digest of every other file, so that no change to what agents \
         are told can pass unnoticed.",

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use truthmark_plugins::data::Places;
 use truthmark_plugins::{Package, data, skill_path};
 use truthmark_repo::yaml::{Spanned, range_of};
-use truthmark_repo::{Result, Rule, Source};
+use truthmark_repo::{Category, Result, Rule, Source};
 
 use super::Problems;
 
@@ -20,7 +20,7 @@ const MAX_DESCRIPTION: usize = 1024;
 
 pub const MANIFEST: Rule = Rule {
     code: "plugin-manifest",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A manifest is invalid, or the manifests disagree",
     explanation: "`plugin.json` follows Agent Plugins 1.0. Claude's manifest has the same values, \
         without `$schema` and `extensions`. The version is a semantic version, and heads the \
@@ -30,7 +30,7 @@ pub const MANIFEST: Rule = Rule {
 
 pub const SKILL_HEADER: Rule = Rule {
     code: "plugin-skill-header",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A skill's frontmatter would keep hosts from loading it",
     explanation: "A skill's `name` is its folder's name, and its `description` has 1 to 1,024 \
         characters.",

@@ -1,7 +1,7 @@
 //! The copies of the shared files under each skill, which let a skill be installed alone.
 
 use truthmark_plugins::Package;
-use truthmark_repo::{Edit, RepoPath, Rule, Source};
+use truthmark_repo::{Category, Edit, RepoPath, Rule, Source};
 
 use super::lock::Digests;
 use super::snapshot::Snapshot;
@@ -9,7 +9,7 @@ use super::{Problems, topology};
 
 pub const STALE_PROJECTION: Rule = Rule {
     code: "plugin-stale-projection",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A skill's copy of a shared file is missing or different",
     explanation: "`topology.json` and the files in `references/` are written once, and copied \
         into each skill's own `references/` folder.",
@@ -18,7 +18,7 @@ pub const STALE_PROJECTION: Rule = Rule {
 
 pub const NAME_CLASH: Rule = Rule {
     code: "plugin-name-clash",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A new shared file has the name of a skill's own reference",
     explanation: "Copying the shared file under that skill would destroy text that is written \
         nowhere else, so nothing was written.",

@@ -1,7 +1,7 @@
 //! The README's table of skills, which is a projection of the topology.
 
 use truthmark_plugins::Package;
-use truthmark_repo::Rule;
+use truthmark_repo::{Category, Rule};
 
 use super::Problems;
 use super::adapters::Personas;
@@ -26,7 +26,7 @@ const UNKNOWN_CELL: &str = "?";
 
 pub const README_TABLE: Rule = Rule {
     code: "plugin-readme-table",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "The README's table differs from the topology",
     explanation: "`topology.json` is the only statement of roles, authority and calls. The table \
         shows it to people, with each persona taken from `agents/`, and may not say anything else.",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use truthmark_plugins::Package;
-use truthmark_repo::{Edit, Error, FileKind, Folder, RepoPath, Result, Rule};
+use truthmark_repo::{Category, Edit, Error, FileKind, Folder, RepoPath, Result, Rule};
 
 use super::{Problems, manifests, topology};
 
@@ -12,7 +12,7 @@ const MAX_BYTES: usize = 8 << 20;
 
 pub const NOT_A_PACKAGE: Rule = Rule {
     code: "plugin-not-a-package",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "The folder is not a plugin package",
     explanation: "A package has `plugin.json` and `topology.json` at its top, and at most 1,000 \
         files and 8 MiB. Nothing was checked.",
@@ -21,7 +21,7 @@ pub const NOT_A_PACKAGE: Rule = Rule {
 
 pub const NOT_TEXT: Rule = Rule {
     code: "plugin-not-text",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "An entry of the package is not a plain text file",
     explanation: "What a link or a device yields depends on the machine, so the lock could not \
         vouch for it. Hosts read a package's files as UTF-8.",

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use truthmark_plugins::data::Places;
 use truthmark_plugins::{Package, data};
-use truthmark_repo::{Diagnostic, Result, Rule};
+use truthmark_repo::{Category, Diagnostic, Result, Rule};
 
 use super::{Problems, listed};
 
@@ -19,7 +19,7 @@ const WITNESSED_INPUTS: [&str; 2] =
 
 pub const ROLES: Rule = Rule {
     code: "plugin-topology-roles",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "The topology has the wrong number of skills in a role",
     explanation: "There are three critics, and one each of coordinator, adjudicator, reviser \
         and loop.",
@@ -28,7 +28,7 @@ pub const ROLES: Rule = Rule {
 
 pub const CALLS: Rule = Rule {
     code: "plugin-topology-calls",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A skill's calls do not fit its role",
     explanation: "The coordinator calls the critics. The loop calls the coordinator, the \
         adjudicator and the reviser. Nothing else calls anything, so critics stay independent \
@@ -38,7 +38,7 @@ pub const CALLS: Rule = Rule {
 
 pub const AUTHORITY: Rule = Rule {
     code: "plugin-topology-authority",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A skill's authority does not fit its role",
     explanation: "Only the reviser edits, and only the loop repeats. A skill can cause an edit, \
         and needs the user's original authority, exactly when it edits or its calls lead to a \
@@ -48,7 +48,7 @@ pub const AUTHORITY: Rule = Rule {
 
 pub const INPUTS: Rule = Rule {
     code: "plugin-topology-inputs",
-    category: "plugin",
+    category: Category::Plugin,
     summary: "A skill's required inputs do not fit its role",
     explanation: "The coordinator always needs a model-selection record and an invocation plan, \
         and in witnessed mode their two receipts. No other skill has inputs.",

@@ -10,7 +10,7 @@ pub use truthmark_docs::check::Scope;
 use truthmark_docs::check::{self as doc_rules, Findings};
 use truthmark_docs::{Impact, ImpactSet, Project};
 use truthmark_drift::Drift;
-use truthmark_repo::{Diagnostic, Repo, Result, Rule, View};
+use truthmark_repo::{Category, Diagnostic, Repo, Result, Rule, View};
 
 use self::scope::BranchScope;
 use self::scorecard::{Extent, Scorecard};
@@ -18,21 +18,21 @@ use self::visibility::Visibility;
 use crate::install;
 
 /// The order in which findings are listed. Any other category comes last.
-const CATEGORIES: [&str; 14] = [
-    "config",
-    "authority",
-    "frontmatter",
-    "links",
-    "area-index",
-    "coverage",
-    "lane-shape",
-    "traceability",
-    "doc-structure",
-    "lane-drift",
-    "generated-surface",
-    "source-traceability",
-    "freshness",
-    "drift",
+const CATEGORIES: [Category; 14] = [
+    Category::Config,
+    Category::Authority,
+    Category::Frontmatter,
+    Category::Links,
+    Category::AreaIndex,
+    Category::Coverage,
+    Category::LaneShape,
+    Category::Traceability,
+    Category::DocStructure,
+    Category::LaneDrift,
+    Category::GeneratedSurface,
+    Category::SourceTraceability,
+    Category::Freshness,
+    Category::Drift,
 ];
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -72,7 +72,7 @@ pub struct Unconfigured {
 impl Unconfigured {
     /// `None` if something else stopped the check.
     pub fn of(repo: &Repo, failure: &[Diagnostic]) -> Option<Self> {
-        failure.iter().any(|problem| problem.category == "config").then(|| Self {
+        failure.iter().any(|problem| problem.category == Category::Config).then(|| Self {
             branch_scope: BranchScope::without_files(repo),
             scorecard: Scorecard::of(failure, Extent::Config),
         })

@@ -1,23 +1,42 @@
 //! The findings, summed up in seven dimensions.
 
 use serde::Serialize;
-use truthmark_repo::{Diagnostic, Severity};
+use truthmark_repo::{Category, Diagnostic, Severity};
 
 const BRANCH_FRESHNESS: &str = "branch-freshness";
 const STRUCTURE: &str = "truth-doc-structure";
 const DECISIONS: &str = "decision-rationale-preservation";
 
 /// Each dimension, and the categories that count in it.
-const DIMENSIONS: [(&str, &[&str]); 7] = [
-    ("routing-coverage", &["config", "authority", "area-index", "coverage"]),
+const DIMENSIONS: [(&str, &[Category]); 7] = [
+    (
+        "routing-coverage",
+        &[Category::Config, Category::Authority, Category::AreaIndex, Category::Coverage],
+    ),
     (
         "ownership-clarity",
-        &["config", "area-index", "coverage", "freshness", "lane-shape", "traceability"],
+        &[
+            Category::Config,
+            Category::AreaIndex,
+            Category::Coverage,
+            Category::Freshness,
+            Category::LaneShape,
+            Category::Traceability,
+        ],
     ),
-    ("source-traceability", &["source-traceability"]),
-    (BRANCH_FRESHNESS, &["freshness", "drift"]),
-    ("generated-surface-freshness", &["config", "generated-surface"]),
-    (STRUCTURE, &["config", "frontmatter", "links", "doc-structure", "lane-drift"]),
+    ("source-traceability", &[Category::SourceTraceability]),
+    (BRANCH_FRESHNESS, &[Category::Freshness, Category::Drift]),
+    ("generated-surface-freshness", &[Category::Config, Category::GeneratedSurface]),
+    (
+        STRUCTURE,
+        &[
+            Category::Config,
+            Category::Frontmatter,
+            Category::Links,
+            Category::DocStructure,
+            Category::LaneDrift,
+        ],
+    ),
     (DECISIONS, &[]),
 ];
 
@@ -61,7 +80,9 @@ impl Scorecard {
     pub fn of(findings: &[Diagnostic], extent: Extent) -> Self {
         let dimension = |(id, categories): (_, &[_])| {
             let obstacle = match extent {
-                Extent::Config if !categories.contains(&"config") => Some("the config is unusable"),
+                Extent::Config if !categories.contains(&Category::Config) => {
+                    Some("the config is unusable")
+                }
                 Extent::Tree if id == BRANCH_FRESHNESS => Some("no base was given"),
                 _ => None,
             };
@@ -94,12 +115,10 @@ impl Scorecard {
     }
 }
 
-fn counts_in(finding: &Diagnostic, id: &str, categories: &[&str]) -> bool {
+fn counts_in(finding: &Diagnostic, id: &str, categories: &[Category]) -> bool {
     let has_no_home = || DIMENSIONS.iter().all(|(_, others)| !others.contains(&finding.category));
-    let lacks_decisions = || {
-        let missing = finding.data.as_ref().and_then(|data| data["missingHeadings"].as_array());
-        missing.is_some_and(|headings| headings.contains(&"Product Decisions".into()))
-    };
+    let lacks_decisions =
+        || finding.data.missing_headings.iter().any(|it| it == "Product Decisions");
     finding.severity >= Severity::Review
         && (categories.contains(&finding.category)
             // A doc that cannot be read, say. No error may leave the scorecard clean.

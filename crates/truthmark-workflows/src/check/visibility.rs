@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use truthmark_docs::{Area, Routes};
-use truthmark_repo::{Diagnostic, Severity};
+use truthmark_repo::{Category, Diagnostic, Severity};
 
 /// An area that owns all of one of these says little about which doc a change concerns.
 const BROAD_FOLDERS: [&str; 6] = ["app", "apps", "packages", "server", "services", "src"];
@@ -13,7 +13,7 @@ const BROAD_FOLDERS: [&str; 6] = ["app", "apps", "packages", "server", "services
 #[serde(rename_all = "camelCase")]
 pub(super) struct Visibility {
     route_precision: Precision,
-    unmapped_surface_count: u64,
+    unmapped_surface_count: usize,
     stale_generated_surface_count: usize,
     sync_completeness_issue_count: usize,
     topology_pressure_count: usize,
@@ -29,21 +29,21 @@ struct Precision {
 
 impl Visibility {
     pub fn of(routes: &Routes, findings: &[Diagnostic]) -> Self {
-        let of = |category: &'static str| findings.iter().filter(move |f| f.category == category);
+        let of = |category: Category| findings.iter().filter(move |f| f.category == category);
         let broad_area_count = routes.areas.iter().filter(|area| is_broad(area)).count();
-        let route_reviews = of("area-index").filter(|f| f.severity == Severity::Review).count();
-        let stale: BTreeSet<_> = of("generated-surface").filter_map(|f| f.file.as_ref()).collect();
+        let route_reviews =
+            of(Category::AreaIndex).filter(|f| f.severity == Severity::Review).count();
+        let stale: BTreeSet<_> =
+            of(Category::GeneratedSurface).filter_map(|f| f.file.as_ref()).collect();
         Self {
             route_precision: Precision { leaf_area_count: routes.areas.len(), broad_area_count },
-            unmapped_surface_count: of("coverage")
-                .filter_map(|f| f.data.as_ref()?["count"].as_u64())
-                .sum(),
+            unmapped_surface_count: of(Category::Coverage).filter_map(|f| f.data.count).sum(),
             stale_generated_surface_count: stale.len(),
-            sync_completeness_issue_count: of("doc-structure")
-                .chain(of("generated-surface"))
+            sync_completeness_issue_count: of(Category::DocStructure)
+                .chain(of(Category::GeneratedSurface))
                 .count(),
             topology_pressure_count: broad_area_count + route_reviews,
-            freshness_diagnostic_count: of("freshness").count(),
+            freshness_diagnostic_count: of(Category::Freshness).count(),
         }
     }
 }

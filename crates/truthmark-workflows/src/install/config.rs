@@ -2,7 +2,7 @@
 
 use truthmark_docs::{CONFIG_PATH, Config, StoredConfig};
 use truthmark_hosts::Platform;
-use truthmark_repo::{Result, Rule, Source};
+use truthmark_repo::{Category, Result, Rule, Source};
 
 use super::checkout::Checkout;
 use super::draft::Draft;
@@ -16,7 +16,7 @@ pub const RULES: &[&Rule] = &[&UNEDITABLE];
 
 const UNEDITABLE: Rule = Rule {
     code: "config-uneditable",
-    category: "config",
+    category: Category::Config,
     summary: "The config cannot be edited without harm",
     explanation: "`init` changes single lines, so that comments survive. It cannot do that in a \
         file that is not UTF-8, or whose top-level keys do not each start a line.",

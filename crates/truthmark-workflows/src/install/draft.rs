@@ -2,7 +2,7 @@
 
 use std::io;
 
-use truthmark_repo::{Edit, Error, Repo, RepoPath, Result, Rule, Side, Source};
+use truthmark_repo::{Category, Edit, Error, Repo, RepoPath, Result, Rule, Side, Source};
 
 use super::checkout::Checkout;
 use super::plan::{Mode, Origin, Plan, Role, Step};
@@ -13,7 +13,7 @@ pub const RULES: &[&Rule] = &[&OUTSIDE_CHECKOUT];
 
 const OUTSIDE_CHECKOUT: Rule = Rule {
     code: "outside-checkout",
-    category: "runtime",
+    category: Category::Runtime,
     summary: "A file to edit is outside the sparse checkout",
     explanation: "Git tracks the file but leaves it off the disk, so nothing was written.",
     help: "add its folder with `git sparse-checkout add`, then run the command again",

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use truthmark_hosts::Platform;
-use truthmark_repo::{Diagnostic, Edit, RepoPath, Rule, Severity};
+use truthmark_repo::{Category, Diagnostic, Edit, RepoPath, Rule, Severity};
 
 use super::surface::{Part, State, Surface};
 
@@ -10,7 +10,7 @@ pub const RULES: &[&Rule] = &[&CREATED, &UPDATED, &REMOVED, &UNCHANGED];
 
 const CREATED: Rule = Rule {
     code: "file-created",
-    category: "config",
+    category: Category::Config,
     summary: "A file is created",
     explanation: "A record of what `init` or `uninstall` did, or with `--dry-run` would do.",
     help: "",
@@ -23,7 +23,7 @@ const UNCHANGED: Rule =
 
 const REMOVED: Rule = Rule {
     code: "file-removed",
-    category: "generated-surface",
+    category: Category::GeneratedSurface,
     summary: "A file is removed",
     ..CREATED
 };
@@ -145,10 +145,12 @@ impl Step {
             _ => None,
         };
         let (category, origin) = match self.role {
-            Role::Config | Role::Doc => ("config", None),
-            Role::Routes => ("area-index", None),
-            Role::Install(_, origin) if path.contains("realize") => ("realization", Some(origin)),
-            Role::Install(_, origin) => ("truth-sync", Some(origin)),
+            Role::Config | Role::Doc => (Category::Config, None),
+            Role::Routes => (Category::AreaIndex, None),
+            Role::Install(_, origin) if path.contains("realize") => {
+                (Category::Realization, Some(origin))
+            }
+            Role::Install(_, origin) => (Category::TruthSync, Some(origin)),
             Role::Withdraw(_, origin) => (REMOVED.category, Some(origin)),
         };
         let origin = match origin {

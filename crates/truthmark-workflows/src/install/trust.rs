@@ -1,7 +1,7 @@
 //! What the user must still do in each host, said when its files are written.
 
 use truthmark_hosts::{Fallback, Host};
-use truthmark_repo::{RepoPath, Rule, Severity};
+use truthmark_repo::{Category, RepoPath, Rule, Severity};
 
 use super::draft::Draft;
 use super::setup::{Setup, hosts};
@@ -13,7 +13,7 @@ pub const RULES: &[&Rule] = &[&HOST_NOTE];
 
 const HOST_NOTE: Rule = Rule {
     code: "host-note",
-    category: "truth-sync",
+    category: Category::TruthSync,
     summary: "A host needs a step from you, or lacks a feature",
     explanation: "Some hosts skip a project's hooks or subagents, without a word, until they are \
         trusted. `init` says so when it writes those files.",

@@ -5,7 +5,9 @@ use std::ops::Range;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use truthmark_repo::baseline::Baseline;
-use truthmark_repo::{Boundary, GlobError, GlobList, RepoPath, Result, Rule, Source, yaml};
+use truthmark_repo::{
+    Boundary, Category, GlobError, GlobList, RepoPath, Result, Rule, Source, yaml,
+};
 
 use crate::manifest::WorkflowId;
 
@@ -13,7 +15,7 @@ pub const VERSION: u32 = 1;
 
 pub const INVALID: Rule = Rule {
     code: "lease-invalid",
-    category: "lease",
+    category: Category::Lease,
     summary: "A lease cannot be read",
     explanation: "A lease is YAML with the lists `allowedWrites` and `forbiddenWrites`, whose \
         globs stay inside the repository. `lease verify` also needs the baseline that `lease \

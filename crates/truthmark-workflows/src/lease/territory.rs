@@ -2,14 +2,14 @@
 
 use truthmark_docs::classify::{Class, classify, is_prose};
 use truthmark_docs::{Config, Lane, Project, Workspace};
-use truthmark_repo::{Boundary, Diagnostic, Glob, GlobList, RepoPath, Result, Rule};
+use truthmark_repo::{Boundary, Category, Diagnostic, Glob, GlobList, RepoPath, Result, Rule};
 
 use super::overlap::common_path;
 use crate::manifest::{Workflow, WriteClass};
 
 pub const TOO_WIDE: Rule = Rule {
     code: "lease-too-wide",
-    category: "lease",
+    category: Category::Lease,
     summary: "A lease allows more than its workflow may write",
     explanation: "Sync, Document and Structure write truth docs and routes. Realize writes \
         neither, and Check and Preview write nothing. A lease is refused if one of its globs \

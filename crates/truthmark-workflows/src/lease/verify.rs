@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use truthmark_repo::{Diagnostic, Error, Repo, RepoPath, Result, Rule, Severity, Source};
+use truthmark_repo::{Category, Diagnostic, Error, Repo, RepoPath, Result, Rule, Severity, Source};
 
 use super::paperwork::Paperwork;
 use super::work::{OFF_LEASE, Work};
@@ -11,7 +11,7 @@ use super::worker_report::WorkerReport;
 
 pub const BLOCKED: Rule = Rule {
     code: "worker-blocked",
-    category: "lease",
+    category: Category::Lease,
     summary: "The worker could not finish",
     explanation: "The worker kept to its lease, and reported what stopped it.",
     help: "settle the blocker, then issue a new lease",

@@ -2,8 +2,8 @@
 
 use truthmark_docs::{CONFIG_PATH, Project};
 use truthmark_repo::{
-    Boundary, Breach, Diagnostic, Difference, Error, Repo, RepoPath, Result, Rule, Side, Source,
-    Violation,
+    Boundary, Breach, Category, Diagnostic, Difference, Error, Repo, RepoPath, Result, Rule, Side,
+    Source, Violation,
 };
 
 use super::format::Lease;
@@ -14,7 +14,7 @@ use super::worker_report::WorkerReport;
 
 pub const OVERLAP: Rule = Rule {
     code: "lease-overlap",
-    category: "lease",
+    category: Category::Lease,
     summary: "Two leases that run side by side allow the same path",
     explanation: "A change to a path that two workers may write cannot be laid to either, so \
         their globs must have no path in common, whether or not such a file exists.",
@@ -23,7 +23,7 @@ pub const OVERLAP: Rule = Rule {
 
 pub const FORBIDDEN: Rule = Rule {
     code: "forbidden-actual-diff",
-    category: "lease",
+    category: Category::Lease,
     summary: "A file that the lease forbids was changed",
     explanation: "The file matches `forbiddenWrites`, or is of a kind that the workflow never \
         writes. Its bytes, mode or existence differ from when the lease was issued.",
@@ -32,7 +32,7 @@ pub const FORBIDDEN: Rule = Rule {
 
 pub const OFF_LEASE: Rule = Rule {
     code: "off-lease-actual-diff",
-    category: "lease",
+    category: Category::Lease,
     summary: "A file outside the lease was changed",
     explanation: "The file does not match `allowedWrites`, or is now a link out of the \
         repository. Commits, index flags and new ignore rules do not hide a change.",

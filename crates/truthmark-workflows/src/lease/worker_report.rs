@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use truthmark_repo::{Diagnostic, RepoPath, Result, Rule, Source};
+use truthmark_repo::{Category, Diagnostic, RepoPath, Result, Rule, Source};
 
 use super::format::{self, Lease};
 use super::issue::PARENT;
@@ -12,7 +12,7 @@ use crate::manifest::{SubagentId, WorkflowId};
 
 const fn rule(code: &'static str, summary: &'static str, explanation: &'static str) -> Rule {
     let help = "read the diff yourself, and have the worker correct its work or its report";
-    Rule { code, category: "lease", summary, explanation, help }
+    Rule { code, category: Category::Lease, summary, explanation, help }
 }
 
 pub const MISSING_FIELD: Rule = rule(

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use truthmark_docs::classify::{is_prose, language};
-use truthmark_repo::{Folder, RepoPath, Rule};
+use truthmark_repo::{Category, Folder, RepoPath, Rule};
 
 use super::form::{CHANGED_CODE, DOCS_CREATED, DOCS_UPDATED, MANUAL_REVIEW};
 use super::parse::{Report, words};
@@ -15,7 +15,7 @@ use super::{Item, Validation, claims};
 
 pub const MISSING: Rule = Rule {
     code: "report-file-missing",
-    category: "report",
+    category: Category::Report,
     summary: "A report cites a file that does not exist",
     explanation: "The files that a report gives as reviewed, written or evidence must be in the \
         working tree, or have been removed by the change.",
@@ -24,7 +24,7 @@ pub const MISSING: Rule = Rule {
 
 pub const UNCHANGED: Rule = Rule {
     code: "report-doc-unchanged",
-    category: "report",
+    category: Category::Report,
     summary: "A report says that it wrote a doc which did not change",
     explanation: "Each doc or route file that a report gives as updated, created, split or \
         restructured must differ from the base, whether or not the edit is committed.",

@@ -1,6 +1,6 @@
 //! The sections that each kind of report must have.
 
-use truthmark_repo::Rule;
+use truthmark_repo::{Category, Rule};
 
 use super::parse::Report;
 use super::{Validation, claims};
@@ -8,7 +8,7 @@ use crate::manifest::{Workflow, WorkflowId};
 
 pub const MALFORMED: Rule = Rule {
     code: "report-malformed",
-    category: "report",
+    category: Category::Report,
     summary: "A report lacks a part that its workflow requires",
     explanation: "A report opens with a line such as `Truth Sync: completed`, and that status \
         decides which sections it needs. Each claim needs its evidence and a result. Headings, \

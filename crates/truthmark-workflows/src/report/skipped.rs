@@ -1,7 +1,7 @@
 //! Whether the change gave Truth Sync a reason to skip.
 
 use truthmark_docs::Project;
-use truthmark_repo::{Changes, Result, Rule, Severity};
+use truthmark_repo::{Category, Changes, Result, Rule, Severity};
 
 use super::Validation;
 use super::form::REASON;
@@ -10,7 +10,7 @@ use crate::status::Owed;
 
 pub const UNFOUNDED: Rule = Rule {
     code: "report-skip-unfounded",
-    category: "report",
+    category: Category::Report,
     summary: "Truth Sync was skipped although the change calls for it",
     explanation: "It is an error if the change left a doc line false, or if the reason says that \
         no code changed while owned code did and its docs did not. Under any other reason, such \

@@ -7,7 +7,7 @@ mod state;
 pub(crate) use owed::{Owed, Untouched};
 pub use state::{ActionContext, Applicability, State, WorkflowCard, WorkflowState};
 use truthmark_docs::{Config, Impact, ImpactSet, Project};
-use truthmark_repo::{Diagnostic, Repo, RepoPath, Result, Rule, View};
+use truthmark_repo::{Category, Diagnostic, Repo, RepoPath, Result, Rule, View};
 
 use crate::check::{self, Scope};
 use crate::manifest::{Mode, WorkflowId};
@@ -16,7 +16,7 @@ pub(crate) const RULES: &[&Rule] = &[&UNKNOWN];
 
 const UNKNOWN: Rule = Rule {
     code: "workflow-unknown",
-    category: "workflow-state",
+    category: Category::WorkflowState,
     summary: "No known workflow is named",
     explanation: "A workflow's id is the name of its skill, such as `truthmark-sync`. The prefix \
         may be left out.",
@@ -72,7 +72,8 @@ fn unconfigured(id: WorkflowId) -> WorkflowState {
 
 fn applicability(unrouted: &[RepoPath], diagnostics: &[Diagnostic]) -> Applicability {
     // A false line is the work that Sync is for, and so no reason to hold back.
-    let errors = diagnostics.iter().filter(|d| d.is_error() && d.category != "drift").count();
+    let errors =
+        diagnostics.iter().filter(|d| d.is_error() && d.category != Category::Drift).count();
     let routing = unrouted.first().map(|path| match unrouted.len() - 1 {
         0 => format!("No area owns the changed file {path}."),
         more => format!("No area owns the changed file {path}, nor {more} more."),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use truthmark_docs::{Area, Impact, ImpactSet, Project, RoutedDoc};
-use truthmark_repo::{Diagnostic, RepoPath};
+use truthmark_repo::{Category, Diagnostic, RepoPath};
 
 use super::ActionContext;
 use crate::manifest::Mode;
@@ -19,7 +19,7 @@ pub fn candidates(
     let is_changed = |path: &RepoPath| impact.paths.binary_search(path).is_ok();
     let is_touched = |doc: &RepoPath| primary.contains(doc) || is_changed(doc);
     let mut found: BTreeSet<_> = set.citing_docs.iter().map(|doc| doc.path.as_str()).collect();
-    let faults = diagnostics.iter().filter(|d| d.is_error() || d.category == "drift");
+    let faults = diagnostics.iter().filter(|d| d.is_error() || d.category == Category::Drift);
     found.extend(faults.filter_map(|finding| finding.file.as_deref()));
     for area in &project.routes.areas {
         for doc in &area.docs {

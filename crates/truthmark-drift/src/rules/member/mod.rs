@@ -4,7 +4,7 @@ mod attribution;
 mod owner;
 
 use truthmark_facts::{Declaration, Kind};
-use truthmark_repo::Rule;
+use truthmark_repo::{Category, Rule};
 
 use self::attribution::{attribution, is_argument_of, is_option_of, tie_to, typed_words};
 use self::owner::{of_owner, owner_text};
@@ -17,7 +17,7 @@ use crate::name::{self, Key};
 
 pub const MEMBER: Rule = Rule {
     code: "drift-member",
-    category: "drift",
+    category: Category::Drift,
     summary: "A doc gives something a parameter, field or option that it no longer has",
     explanation: "The word lives on elsewhere in the code, but it left the function, type or \
         command that the doc describes. It is an error if the doc leaves no doubt about that owner.",

@@ -7,7 +7,7 @@ use truthmark_docs::classify::{Class, classify, is_markdown};
 use truthmark_docs::markdown::Document;
 use truthmark_docs::{CONFIG_PATH, Config, ConfigV1, Workspace};
 use truthmark_hosts::Platform;
-use truthmark_repo::{RepoPath, Result, Rule, Severity};
+use truthmark_repo::{Category, RepoPath, Result, Rule, Severity};
 
 use super::draft::Draft;
 use super::plan::Role;
@@ -29,7 +29,7 @@ pub const RULES: &[&Rule] = &[&MIGRATED, &BLOCKED];
 
 const MIGRATED: Rule = Rule {
     code: "config-migrated",
-    category: "config",
+    category: Category::Config,
     summary: "The config goes from version 1 to 2",
     explanation: "The route files move into the workspace, and links and citations follow them. \
         Docs stay where they are. Sentences that name an old path are left for you to judge.",
@@ -38,7 +38,7 @@ const MIGRATED: Rule = Rule {
 
 const BLOCKED: Rule = Rule {
     code: "migration-blocked",
-    category: "config",
+    category: Category::Config,
     summary: "A file stands in the way of the migration",
     explanation: "A route file would overwrite another file, or a file whose links must change is \
         not UTF-8. Nothing was written.",

@@ -10,7 +10,7 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use truthmark_docs::classify::{Class, classify, is_prose};
 use truthmark_docs::{Config, Kind};
-use truthmark_repo::{RepoPath, Result, Rule, Severity, Tree};
+use truthmark_repo::{Category, RepoPath, Result, Rule, Severity, Tree};
 
 use super::draft::Draft;
 use super::plan::Role;
@@ -30,7 +30,7 @@ pub const RULES: &[&Rule] = &[&PROPOSED];
 
 const PROPOSED: Rule = Rule {
     code: "areas-proposed",
-    category: "area-index",
+    category: Category::AreaIndex,
     summary: "Areas are proposed from the layout",
     explanation: "Where there is no route index, `init` writes one: an area for each package or \
         top source folder, with the docs that lie in it or bear its name. It is never rewritten.",

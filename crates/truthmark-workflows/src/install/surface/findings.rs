@@ -1,19 +1,17 @@
 //! What `check` says of the generated files, and `init` of those that it kept.
 
-use truthmark_repo::{Diagnostic, Rule, Tree};
+use truthmark_repo::{Category, Diagnostic, Rule, Tree};
 
 use super::{Part, State, Surface, survey};
 use crate::install::checkout::Checkout;
 use crate::install::setup::Setup;
-
-const CATEGORY: &str = "generated-surface";
 
 pub const RULES: &[&Rule] =
     &[&MISSING, &OUTDATED, &RETIRED, &EDITED, &FOREIGN, &INHERITED, &NEWER, &MARKERS, &UNUSABLE];
 
 const MISSING: Rule = Rule {
     code: "generated-missing",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "A file that a chosen host needs is missing",
     explanation: "The config lists a platform, but a skill, subagent, command, managed block or \
         stop hook for it is not there, so its agent does not follow that part of the workflows.",
@@ -22,7 +20,7 @@ const MISSING: Rule = Rule {
 
 const OUTDATED: Rule = Rule {
     code: "generated-outdated",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "A generated file is out of date",
     explanation: "Nobody has edited it, but the config or the workflows have changed since it was \
         written. A newer version of truthmark alone makes no file outdated.",
@@ -31,7 +29,7 @@ const OUTDATED: Rule = Rule {
 
 const RETIRED: Rule = Rule {
     code: "generated-retired",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "A generated file is no longer called for",
     explanation: "Its platform or feature has left the config, but hosts still load it.",
     help: "run `truthmark init` to remove it",
@@ -39,7 +37,7 @@ const RETIRED: Rule = Rule {
 
 const EDITED: Rule = Rule {
     code: "generated-edited",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "A generated file was edited",
     explanation: "Its words no longer match the digest in its stamp. It is kept, so it gets no \
         updates. Line endings, wrapping and quotes do not count as edits.",
@@ -48,7 +46,7 @@ const EDITED: Rule = Rule {
 
 const FOREIGN: Rule = Rule {
     code: "generated-foreign",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "Somebody else's file is where a generated one belongs",
     explanation: "It has no stamp, so it is kept, and hosts load it in place of ours.",
     help: "rename it and run `truthmark init`, or replace it with `truthmark init --force`",
@@ -56,7 +54,7 @@ const FOREIGN: Rule = Rule {
 
 const INHERITED: Rule = Rule {
     code: "generated-inherited",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "A file may be from the TypeScript Truthmark",
     explanation: "It has no stamp, and lies where the TypeScript Truthmark wrote one. The first \
         `init` replaces or removes such a file if it is committed and unmodified, since git can \
@@ -66,7 +64,7 @@ const INHERITED: Rule = Rule {
 
 const NEWER: Rule = Rule {
     code: "generated-newer",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "A newer truthmark wrote this file",
     explanation: "It differs from what this version would write, and is never downgraded.",
     help: "upgrade truthmark",
@@ -74,7 +72,7 @@ const NEWER: Rule = Rule {
 
 pub const MARKERS: Rule = Rule {
     code: "block-markers",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "The markers of the managed block do not pair up",
     explanation: "A file needs one start marker and one end marker, each alone on a line. \
         Otherwise nobody can tell which text is generated, and the file is left alone.",
@@ -83,7 +81,7 @@ pub const MARKERS: Rule = Rule {
 
 pub const UNUSABLE: Rule = Rule {
     code: "generated-unusable",
-    category: CATEGORY,
+    category: Category::GeneratedSurface,
     summary: "A host's file cannot be edited safely",
     explanation: "It leads out of the repository, cannot be read or parsed, or is not UTF-8. It \
         is left as it is, even with `--force`.",
