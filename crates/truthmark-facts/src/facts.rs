@@ -20,6 +20,8 @@ pub struct Facts {
     pub imports: Vec<Import>,
     pub affixes: Vec<Affix>,
     pub words: Words,
+    /// The file may export names that we cannot see, as with `export *` or a syntax error.
+    pub open: bool,
 }
 
 impl Facts {
@@ -33,6 +35,7 @@ impl Facts {
             imports: Vec::new(),
             affixes: Vec::new(),
             words: Words::default(),
+            open: depth != Depth::Syntax,
         }
     }
 }
@@ -120,6 +123,77 @@ pub struct Declaration {
     /// The declaration with its own name blanked wherever it occurs, so a rename keeps it. A bare
     /// name, such as a parameter without a type, has the same shape as any other.
     pub shape: Fingerprint,
+    /// Its own, whatever that of its owner is.
+    pub visibility: Visibility,
+    /// Deprecated, or hidden from help.
+    pub hidden: bool,
+    /// Its doc comment or docstring, marks included.
+    pub doc: Option<Span>,
+    /// The words of that comment or of its help text, without its own name.
+    pub description: Option<Fingerprint>,
+    /// Of a function, a method, a constructor or a tool. `self` is not among them.
+    pub parameters: Option<Parameters>,
+    /// What a type extends, implements, mixes in or embeds, each by its last name.
+    pub bases: Vec<String>,
+    /// The declared type of a value, or the type that a function returns: `Oven` for
+    /// `Optional[bakery.Oven]`.
+    pub type_name: Option<String>,
+    /// A type may have members that we cannot see, beside those of its bases.
+    pub open: bool,
+    /// The field or parameter that a library spells this flag, variable or key from.
+    pub derived_from: Option<String>,
+}
+
+impl Declaration {
+    pub(crate) fn new(name: &str, kind: Kind, owner: Owner, span: Span) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind,
+            owner,
+            span,
+            extent: span,
+            local: false,
+            test: false,
+            signature: Fingerprint::default(),
+            body: None,
+            shape: Fingerprint::default(),
+            visibility: Visibility::Public,
+            hidden: false,
+            doc: None,
+            description: None,
+            parameters: None,
+            bases: Vec::new(),
+            type_name: None,
+            open: false,
+            derived_from: None,
+        }
+    }
+}
+
+/// Who can reach a name, widest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Visibility {
+    Public,
+    /// Only its module or package: not exported, `pub(crate)`, lower case in Go.
+    Internal,
+    /// `_name`, `#name`, `private`, or inside a function.
+    Private,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Parameters {
+    pub list: Vec<Parameter>,
+    /// Calls may have other arguments: `**kwargs`, `...rest`, an overload, an options object, or
+    /// a decorator that we do not know.
+    pub open: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: String,
+    pub required: bool,
+    /// Callers may write its name, or it is a key of an object that the function takes apart.
+    pub by_name: bool,
 }
 
 /// What a declared name stands for.
@@ -137,7 +211,7 @@ pub enum Kind {
     Macro,
     /// Another name for something: an export, `use a as b`, Ruby's `alias`.
     Alias,
-    /// A key of an object literal or of a JSON, YAML or TOML file.
+    /// A key of just any object literal, or of a JSON, YAML or TOML file.
     Key,
     /// A make, npm or just target.
     Target,
@@ -147,8 +221,16 @@ pub enum Kind {
     Command,
     /// An environment variable that the code reads or sets.
     Env,
-    /// A config key given as a string: a dotted key, a struct tag, a serde or JSON rename.
+    /// A setting: a struct tag, a serde or JSON rename, a schema's property, a key of the defaults.
     ConfigKey,
+    /// A string of a closed set, whose name ends the owner.
+    Choice,
+    /// `GET /v1/loaves/{id}`, or `* /v1/loaves` for any method.
+    Route,
+    /// An HTTP header such as `X-Oven-Mode`.
+    Header,
+    /// Something registered under a name. The owner says as what: `tool`, `prompt`, `action`.
+    Tool,
 }
 
 /// A constant value and the key it is bound to.

@@ -21,6 +21,7 @@ mod evaluate;
 mod facts;
 mod languages;
 mod lines;
+pub mod manifest;
 mod names;
 mod placeholder;
 mod setting;
@@ -30,7 +31,8 @@ mod walk;
 mod words;
 
 pub use facts::{
-    Affix, Binding, Declaration, Depth, Facts, Fingerprint, Import, Kind, Owner, Reason, Side, Span,
+    Affix, Binding, Declaration, Depth, Facts, Fingerprint, Import, Kind, Owner, Parameter,
+    Parameters, Reason, Side, Span, Visibility,
 };
 pub use value::{Unit, Value};
 pub use words::{Role, Word, Words};
@@ -79,6 +81,14 @@ fn comment_markers(file_name: &str, language: Option<&Language>) -> &'static str
 pub fn has_syntax(path: &str) -> bool {
     let name = file_name(path);
     Format::of(name).is_some() || Language::of(name).is_some()
+}
+
+/// Whether a type in this file's language can have the member without declaring it or naming a
+/// base, as with `toString` or a derived `clone`.
+pub fn is_implicit_member(path: &str, name: &str) -> bool {
+    name.starts_with("__")
+        || Language::of(file_name(path))
+            .is_some_and(|it| names::among(name, it.rules.implicit_members))
 }
 
 fn file_name(path: &str) -> &str {

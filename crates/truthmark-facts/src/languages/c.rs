@@ -1,14 +1,15 @@
 //! C.
 
-use super::{Kinds, Language};
-use crate::Kind;
+use super::{Head, Kinds, Language, Rules};
 use crate::names::{among, is_upper, is_word_char};
 use crate::syntax::{Class, Class::*, Field, Node};
+use crate::{Kind, Visibility};
 
 pub static C: Language = Language {
     refine: Some(refine),
     mask: Some(mask),
     tolerated_errors: TOLERATED_ERRORS,
+    rules: Rules { visibility, ..Rules::PLAIN },
     ..Language::new("C", "*.c *.h", || tree_sitter_c::LANGUAGE.into(), KINDS)
 };
 
@@ -42,7 +43,6 @@ pub const KINDS: Kinds = &[
     (Ternary, "conditional_expression"),
     (If, "if_statement"),
     (List, "initializer_list"),
-    (Defined, "preproc_defined"),
     (Wrapper, "return_statement"),
     (Group, "parenthesized_expression"),
 ];
@@ -96,4 +96,11 @@ fn only_decorates(before: &str, word: &str, after: &str) -> bool {
         && (after.is_empty() || after.starts_with(['{', ';', ':', '=']))
         && has("NOEXCEPT OVERRIDE FINAL");
     is_trailing || after.starts_with(|c: char| c.is_alphabetic() || c == '~') && has(PARTS)
+}
+
+pub fn visibility(head: &Head) -> Option<Visibility> {
+    match head.container {
+        Some(_) => head.private_by_section(),
+        None => head.has("static").then_some(Visibility::Internal),
+    }
 }

@@ -1,6 +1,6 @@
 //! C++, as additions to C. It also reads `.h` files, which may hold either language.
 
-use super::{Kinds, Language, c};
+use super::{Kinds, Language, Rules, c};
 use crate::Kind;
 use crate::syntax::Class::*;
 
@@ -9,6 +9,7 @@ pub static CPP: Language = Language {
     refine: Some(c::refine),
     mask: Some(c::mask),
     tolerated_errors: c::TOLERATED_ERRORS,
+    rules: Rules { visibility: c::visibility, ..Rules::PLAIN },
     ..Language::new(
         "C++",
         "*.cc *.cpp *.cxx *.h *.hh *.hpp *.hxx *.ipp *.cu",
@@ -18,6 +19,7 @@ pub static CPP: Language = Language {
 };
 
 const KINDS: Kinds = &[
+    (Bases, "base_class_clause"),
     (Quoted, "raw_string_literal"),
     (Name, "destructor_name operator_name"),
     (Declare(Kind::Type), "class_specifier alias_declaration concept_definition"),

@@ -1,15 +1,24 @@
 //! C#.
 
-use super::{Kinds, Language};
-use crate::Kind;
+use super::{Kinds, Language, Rules};
 use crate::syntax::{Class, Class::*, Node};
+use crate::{Kind, Visibility};
 
 pub static CSHARP: Language = Language {
     refine: Some(refine),
+    rules: Rules {
+        unmarked: Visibility::Internal,
+        unmarked_member: Visibility::Private,
+        by_name: |_| true,
+        open_type_marks: &["partial "],
+        implicit_members: "ToString Equals GetHashCode GetType",
+        ..Rules::PLAIN
+    },
     ..Language::new("C#", "*.cs *.csx", || tree_sitter_c_sharp::LANGUAGE.into(), KINDS)
 };
 
 const KINDS: Kinds = &[
+    (Bases, "base_list"),
     (Comment, "preproc_region preproc_endregion"),
     (Number, "integer_literal real_literal"),
     (

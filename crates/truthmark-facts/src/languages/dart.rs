@@ -1,16 +1,24 @@
 //! Dart.
 
-use super::{Kinds, Language};
+use super::{Kinds, Language, Rules};
 use crate::Kind;
 use crate::syntax::{Class, Class::*, Node};
 
 pub static DART: Language = Language {
     refine: Some(refine),
     quotes_alike: true,
+    rules: Rules {
+        visibility: |head| head.private_by_underscore(),
+        open_type_marks: &["noSuchMethod"],
+        open_file_marks: &["\nexport ", "\npart "],
+        implicit_members: "toString hashCode runtimeType values name index",
+        ..Rules::PLAIN
+    },
     ..Language::new("Dart", "*.dart", || tree_sitter_dart::LANGUAGE.into(), KINDS)
 };
 
 const KINDS: Kinds = &[
+    (Bases, "superclass interfaces"),
     (Number, "decimal_integer_literal hex_integer_literal decimal_floating_point_literal"),
     (
         Quoted,

@@ -1,13 +1,30 @@
 //! Java.
 
-use super::{Kinds, Language};
-use crate::Kind;
+use super::{Kinds, Language, Rules};
 use crate::syntax::Class::*;
+use crate::{Kind, Visibility};
 
-pub static JAVA: Language =
-    Language::new("Java", "*.java", || tree_sitter_java::LANGUAGE.into(), KINDS);
+pub static JAVA: Language = Language {
+    rules: Rules {
+        unmarked: Visibility::Internal,
+        unmarked_member: Visibility::Internal,
+        open_type_marks: &[
+            "@Data",
+            "@Getter",
+            "@Setter",
+            "@Builder",
+            "@Value\n",
+            "@AutoValue",
+            "Constructor\n",
+        ],
+        implicit_members: "class toString equals hashCode getClass values valueOf name ordinal",
+        ..Rules::PLAIN
+    },
+    ..Language::new("Java", "*.java", || tree_sitter_java::LANGUAGE.into(), KINDS)
+};
 
 const KINDS: Kinds = &[
+    (Bases, "superclass super_interfaces extends_interfaces"),
     (
         Number,
         "decimal_integer_literal hex_integer_literal octal_integer_literal \

@@ -1,15 +1,21 @@
 //! Kotlin.
 
-use super::{Kinds, Language};
+use super::{Kinds, Language, Rules};
 use crate::Kind;
 use crate::syntax::{Class, Class::*, Node};
 
 pub static KOTLIN: Language = Language {
     refine: Some(refine),
+    rules: Rules {
+        by_name: |_| true,
+        implicit_members: "toString equals hashCode copy values valueOf entries name ordinal Companion",
+        ..Rules::PLAIN
+    },
     ..Language::new("Kotlin", "*.kt *.kts", || tree_sitter_kotlin_ng::LANGUAGE.into(), KINDS)
 };
 
 const KINDS: Kinds = &[
+    (Bases, "delegation_specifiers"),
     (Number, "number_literal float_literal"),
     (Quoted, "string_literal multiline_string_literal character_literal"),
     (Declare(Kind::Function), "function_declaration"),

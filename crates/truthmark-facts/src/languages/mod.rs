@@ -24,6 +24,7 @@ mod php;
 mod python;
 #[cfg(feature = "ruby")]
 mod ruby;
+mod rules;
 #[cfg(feature = "rust")]
 mod rust;
 #[cfg(feature = "shell")]
@@ -39,6 +40,7 @@ mod yaml;
 
 use std::sync::OnceLock;
 
+pub use self::rules::{Head, Rules};
 use crate::names::among;
 use crate::syntax::{Class, Node, Tables};
 
@@ -119,6 +121,7 @@ pub struct Language {
     pub semicolons_matter: bool,
     /// Unquoted words are patterns, and upper-case variables come from the environment.
     pub is_shell: bool,
+    pub rules: Rules,
 }
 
 impl Language {
@@ -146,6 +149,7 @@ impl Language {
             bare_keys: false,
             semicolons_matter: false,
             is_shell: false,
+            rules: Rules::PLAIN,
         }
     }
 

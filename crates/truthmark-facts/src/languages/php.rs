@@ -1,6 +1,6 @@
 //! PHP.
 
-use super::{Kinds, Language};
+use super::{Kinds, Language, Rules};
 use crate::Kind;
 use crate::syntax::{Class, Class::*, Node};
 
@@ -9,10 +9,17 @@ pub static PHP: Language = Language {
     refine: Some(refine),
     sigils: &['$'],
     open_objects: true,
+    rules: Rules {
+        by_name: |_| true,
+        open_type_marks: &["__get", "__call"],
+        implicit_members: "class cases from tryFrom name value",
+        ..Rules::PLAIN
+    },
     ..Language::new("PHP", "*.php", || tree_sitter_php::LANGUAGE_PHP.into(), KINDS)
 };
 
 const KINDS: Kinds = &[
+    (Bases, "base_clause class_interface_clause use_declaration"),
     (Name, "variable_name"),
     (Number, "integer float"),
     (Quoted, "string encapsed_string"),

@@ -1,6 +1,6 @@
 //! Python.
 
-use super::{Kinds, Language};
+use super::{Kinds, Language, Rules};
 use crate::Kind;
 use crate::syntax::{Class, Class::*, Node};
 
@@ -11,6 +11,29 @@ pub static PYTHON: Language = Language {
     comment: "#",
     open_objects: true,
     quotes_alike: true,
+    rules: Rules {
+        visibility: |head| head.private_by_underscore(),
+        doc_marks: &["#:"],
+        by_name: |_| true,
+        open_type_marks: &[
+            "__getattr__",
+            "__getattribute__",
+            "setattr(self",
+            "setattr(cls",
+            "self.__dict__",
+            "\"allow\"",
+            "'allow'",
+            "Extra.allow",
+        ],
+        open_file_marks: &["import *", "\ndef __getattr__", "globals()", "sys.modules["],
+        harmless_attributes: Some(
+            "dataclass define frozen final unique total_ordering runtime_checkable deprecated \
+            staticmethod classmethod property cached_property setter abstractmethod override cache \
+            lru_cache contextmanager asynccontextmanager object ABC Generic Protocol",
+        ),
+        implicit_members: "mro",
+        ..Rules::PLAIN
+    },
     ..Language::new("Python", "*.py *.pyi *.pyw", || tree_sitter_python::LANGUAGE.into(), KINDS)
 };
 
@@ -43,8 +66,11 @@ const KINDS: Kinds = &[
     (Group, "parenthesized_expression"),
 ];
 
-/// The grammar takes `for (x) in xs` for a tuple.
 fn refine(node: Node) -> Option<Class> {
+    if node.is(Arguments) && node.parent()?.is(Declare(Kind::Type)) {
+        return Some(Bases);
+    }
+    // The grammar takes `for (x) in xs` for a tuple.
     let is_parenthesised =
         node.is(Pattern) && node.only_part().is_some_and(|it| it.precedes(&[")"]));
     is_parenthesised.then_some(Group)

@@ -1,6 +1,6 @@
 //! Ruby.
 
-use super::{Kinds, Language};
+use super::{Kinds, Language, Rules};
 use crate::Kind;
 use crate::syntax::{Class, Class::*, Node};
 
@@ -10,6 +10,20 @@ pub static RUBY: Language = Language {
     comment: "#",
     sigils: &['@', '$', ':'],
     open_objects: true,
+    rules: Rules {
+        visibility: |head| head.private_by_section(),
+        doc_marks: &["#"],
+        by_name: |parameter| parameter.kind() == "keyword_parameter",
+        open_type_marks: &[
+            "method_missing",
+            "define_method",
+            "class_eval",
+            "delegate",
+            "def_delegator",
+        ],
+        implicit_members: "new class name to_s inspect dup clone freeze send tap",
+        ..Rules::PLAIN
+    },
     ..Language::new(
         "Ruby",
         "*.rb *.rake *.gemspec Gemfile Rakefile",
@@ -19,6 +33,7 @@ pub static RUBY: Language = Language {
 };
 
 const KINDS: Kinds = &[
+    (Bases, "superclass"),
     (Name, "setter operator"),
     (Number, "integer float"),
     (Quoted, "string delimited_symbol"),
@@ -52,6 +67,9 @@ const KINDS: Kinds = &[
 
 fn refine(node: Node) -> Option<Class> {
     match node.class() {
+        Call if matches!(node.parts().next()?.text(), "include" | "extend" | "prepend") => {
+            Some(Bases)
+        }
         // `config.port` is a call to the grammar.
         Call if node.child(Arguments).is_none() && node.child(Lambda).is_none() => Some(Member),
         Declare(Kind::Key) if node.parent()?.is(Arguments) => Some(Assign),

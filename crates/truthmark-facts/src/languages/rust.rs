@@ -1,12 +1,27 @@
 //! Rust.
 
-use super::{Kinds, Language};
-use crate::Kind;
+use super::{Head, Kinds, Language, Rules};
 use crate::syntax::{Class, Class::*, Node};
+use crate::{Kind, Visibility};
 
 pub static RUST: Language = Language {
     refine: Some(refine),
     semicolons_matter: true,
+    rules: Rules {
+        unmarked: Visibility::Internal,
+        unmarked_member: Visibility::Private,
+        visibility,
+        harmless_attributes: Some(
+            "derive cfg cfg_attr doc allow expect warn deny repr must_use non_exhaustive inline \
+            deprecated track_caller cold serde schemars command clap group error Debug Clone Copy \
+            PartialEq Eq PartialOrd Ord Hash Default Serialize Deserialize JsonSchema Error Display \
+            Parser Args Subcommand ValueEnum From TryFrom FromStr AsRef Drop Send Sync Sized",
+        ),
+        implicit_members: "clone clone_from default eq ne cmp partial_cmp min max hash fmt to_string to_owned \
+            from into try_from try_into from_str as_ref borrow serialize deserialize source parse \
+            parse_from try_parse try_parse_from command",
+        ..Rules::PLAIN
+    },
     ..Language::new("Rust", "*.rs", || tree_sitter_rust::LANGUAGE.into(), KINDS)
 };
 
@@ -61,6 +76,10 @@ fn refine(node: Node) -> Option<Class> {
         {
             Some(Group)
         }
+        // The traits in `trait A: B`.
+        Other if node.text().starts_with(':') && node.parent()?.is(Declare(Kind::Type)) => {
+            Some(Bases)
+        }
         If if node.parts().count() == 3 => Some(Ternary),
         Other if node.text().starts_with('{') && node.kind() == "block" => {
             match node.parent()?.kind() {
@@ -79,5 +98,19 @@ fn refine(node: Node) -> Option<Class> {
             _ => None,
         },
         _ => None,
+    }
+}
+
+fn visibility(head: &Head) -> Option<Visibility> {
+    let is_exported = || {
+        head.node
+            .preceding()
+            .take_while(|it| it.is(Attribute))
+            .any(|it| it.text().contains("macro_export"))
+    };
+    match head.words[..] {
+        ["pub", "(", ..] => Some(Visibility::Internal),
+        ["pub", ..] => Some(Visibility::Public),
+        _ => is_exported().then_some(Visibility::Public),
     }
 }

@@ -1,6 +1,6 @@
 //! Shell.
 
-use super::{Kinds, Language};
+use super::{Kinds, Language, Rules};
 use crate::Kind;
 use crate::syntax::{Class, Class::*, Field, Node};
 
@@ -9,6 +9,7 @@ pub static SHELL: Language = Language {
     refine: Some(refine),
     comment: "#",
     is_shell: true,
+    rules: Rules { doc_marks: &["#"], ..Rules::PLAIN },
     ..Language::new(
         "Shell",
         "*.sh *.bash *.zsh *.ksh .envrc",
@@ -32,8 +33,12 @@ const KINDS: Kinds = &[
     (Expansion, "expansion simple_expansion"),
 ];
 
-/// The names of commands and functions are words like any argument.
 fn refine(node: Node) -> Option<Class> {
+    // `A=1 command` sets nothing for the script.
+    if node.is(Declare(Kind::Variable)) && node.parent()?.kind() == "command" {
+        return Some(Other);
+    }
+    // The names of commands and functions are words like any argument.
     let is_command = || node.parent().is_some_and(|parent| parent.kind() == "command_name");
     (node.is(Bare) && (node.field() == Field::Name || is_command())).then_some(Name)
 }

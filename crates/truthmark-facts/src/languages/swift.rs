@@ -1,15 +1,31 @@
 //! Swift.
 
-use super::{Kinds, Language};
-use crate::Kind;
+use super::{Kinds, Language, Rules};
 use crate::syntax::{Class, Class::*, Field, Node};
+use crate::{Kind, Visibility};
 
 pub static SWIFT: Language = Language {
     refine: Some(refine),
+    rules: Rules {
+        unmarked: Visibility::Internal,
+        unmarked_member: Visibility::Internal,
+        // `public private(set) var` can be read by all.
+        visibility: |head| {
+            (head.has("public")
+                || head.container.is_some_and(|it| it.text().starts_with("public extension"))
+                    && !head.has("private"))
+            .then_some(Visibility::Public)
+        },
+        by_name: |parameter| !parameter.text().starts_with("_ "),
+        open_type_marks: &["dynamicMember"],
+        implicit_members: "init self rawValue allCases",
+        ..Rules::PLAIN
+    },
     ..Language::new("Swift", "*.swift", || tree_sitter_swift::LANGUAGE.into(), KINDS)
 };
 
 const KINDS: Kinds = &[
+    (Bases, "inheritance_specifier"),
     (Name, "simple_identifier"),
     (Number, "integer_literal real_literal hex_literal oct_literal bin_literal"),
     (Quoted, "line_string_literal multi_line_string_literal raw_string_literal"),

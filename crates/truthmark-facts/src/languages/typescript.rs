@@ -33,6 +33,8 @@ const KINDS: Kinds = &[
     (Declare(Kind::Field), "public_field_definition property_signature"),
     (Declare(Kind::Variant), "enum_assignment"),
     (Declare(Kind::Parameter), "required_parameter optional_parameter"),
+    (Bases, "extends_type_clause"),
+    (Opening, "index_signature"),
     (TypeArguments, "type_arguments"),
     (Union, "union_type"),
     (Wrapper, "non_null_expression literal_type"),
@@ -43,6 +45,14 @@ fn refine(node: Node) -> Option<Class> {
     let is_modifier =
         |it: Node| matches!(it.text(), "public" | "protected" | "private" | "readonly");
     match node.class() {
+        // `type A = B`, and `type A = Partial<B> & C`, whose members we do not work out.
+        Name | Other
+            if node.follows(&["="])
+                && node.parent()?.is(Declare(Kind::Type))
+                && !node.text().starts_with(['{', '|']) =>
+        {
+            (!node.is(Name)).then_some(Opening)
+        }
         Name if node.field() == Field::Name && node.parent()?.is(Other) => {
             (node.parent()?.kind() == "enum_body").then_some(Declare(Kind::Variant))
         }

@@ -39,16 +39,11 @@ impl<'t> Entry<'t> {
         let signature = hash(self.text[span.end..head.end].split_whitespace().collect::<Vec<_>>());
         let body = hash(self.lines[1..].iter().map(|line| line.code.trim()).collect::<Vec<_>>());
         facts.declarations.push(Declaration {
-            name: name.to_owned(),
-            kind,
-            owner: self.owner.clone(),
-            span,
             extent: head.to(Span::of(last.code, self.text, last.number)),
-            local: false,
-            test: false,
             signature,
             body: (self.lines.len() > 1).then_some(body),
             shape: hash((signature, body)),
+            ..Declaration::new(name, kind, self.owner.clone(), span)
         });
     }
 
@@ -71,7 +66,8 @@ impl<'t> Entry<'t> {
     /// Declares `key` and binds it to `value`, or to the default in `${PORT:-80}`.
     pub fn setting(&self, key: &str, kind: Kind, value: &str, facts: &mut Facts) {
         self.declare(key, kind, facts);
-        self.bind(key, value, kind == Kind::Env, facts);
+        // An image's variables hold until they are overridden. A dotenv file's are one choice of many.
+        self.bind(key, value, facts.language == Some("Dockerfile"), facts);
         let outside = Self { owner: Owner::default(), ..self.clone() };
         for placeholder in Placeholder::all(value).filter(|it| it.kind() == Kind::Env) {
             let default = placeholder.default.unwrap_or_default();

@@ -80,6 +80,7 @@ impl Format {
             facts.depth = Depth::Words(Reason::Unparsable);
             (facts.declarations, facts.bindings) = Default::default();
         }
+        facts.open = facts.depth != Depth::Syntax;
         facts
     }
 }

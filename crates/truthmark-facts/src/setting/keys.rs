@@ -21,13 +21,7 @@ impl<'t> Setting<'t> {
         let mut rest =
             call.positional().skip(index + 1).filter(|it| !it.last.text().ends_with(".class"));
         self.default = rest.next().filter(|_| rest.next().is_none()).or_else(|| call.block());
-        let source = call.positional().next().filter(|_| is_second).and_then(Run::node);
-        let source = source.and_then(Node::last_name).map_or(call.receiver_name(), Node::name);
-        let is_setting = is_for_settings(call.callee) || is_for_settings(source);
-        if is_dotted_key(key.name())
-            || declares_key(call)
-            || is_setting && self.default.is_some() && is_plain_word(key.name())
-        {
+        if declares_key(call) {
             self.names.push(Named::new(key, Kind::ConfigKey));
         }
     }
@@ -50,8 +44,6 @@ impl<'t> Setting<'t> {
             self.default = call.positional().nth(1).filter(|it| !is_description(*it));
         } else if call.arguments.len() == 2 && is_getter(call) {
             self.lookup(call);
-        } else if is_dotted && has("get set config propert pref key") && !has("logger") {
-            self.names.push(Named::new(key, Kind::ConfigKey));
         }
         self.starts |= !self.names.is_empty();
     }
@@ -61,13 +53,8 @@ impl<'t> Setting<'t> {
 /// fills any dictionary.
 fn declares_key(call: &Call) -> bool {
     call.name.ends_with("node")
+        || call.name == "setting" && call.key_at(0).is_some_and(|it| it.is(Class::Bare))
         || among(&call.name, "getinput declareparameter setdefault") && call.callee != "setdefault"
-}
-
-/// A key such as `max_size` is told from prose by its spelling, and so needs no declaration, which
-/// would seem lost whenever the code came to read it in another way.
-fn is_plain_word(key: &str) -> bool {
-    key.chars().all(|c| c.is_lowercase() || c == '-') || key.chars().all(char::is_uppercase)
 }
 
 /// `add_config_value("port", 80, "env")` and Sinatra's `set :port, 80`.
@@ -77,6 +64,7 @@ fn is_directive(call: &Call, key: Node) -> bool {
         name => {
             is_for_settings(call.callee)
                 && !is_writer(name)
+                && !name.starts_with("get")
                 && call.positional().nth(1).is_some_and(may_be_constant)
         }
     }

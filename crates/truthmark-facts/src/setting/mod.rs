@@ -60,7 +60,7 @@ impl<'t> Setting<'t> {
             && let Some(key) = call.key_at(0)
         {
             let declares = *setting.key.get_or_insert(key.name()) == key.name()
-                && purpose != Some(Purpose::Flag);
+                && !matches!(purpose, Some(Purpose::Flag | Purpose::Lookup));
             setting.names.extend(declares.then(|| Named::new(key, Kind::ConfigKey)));
         }
         setting

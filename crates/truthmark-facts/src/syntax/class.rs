@@ -46,6 +46,10 @@ pub enum Class {
     Attribute,
     /// Holds attributes.
     Modifiers,
+    /// Names what the type around it extends.
+    Bases,
+    /// Gives the type or file around it names that we cannot see, as an index signature does.
+    Opening,
 
     Call,
     Arguments,
@@ -72,8 +76,6 @@ pub enum Class {
     Group,
     /// The tokens given to a macro.
     Tokens,
-    /// The preprocessor's `defined(A)`.
-    Defined,
     /// A shell variable in use: `$A`, `${A:-3}`.
     Expansion,
 }
@@ -100,7 +102,7 @@ impl Field {
             "alias" => Self::Alias,
             "value" | "default_value" | "right" => Self::Value,
             "body" | "computed_value" => Self::Body,
-            "type" => Self::Type,
+            "type" | "return_type" | "result" | "returns" => Self::Type,
             "condition" => Self::Condition,
             "receiver" => Self::Receiver,
             "tag" => Self::Tag,

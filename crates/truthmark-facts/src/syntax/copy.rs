@@ -24,7 +24,14 @@ impl<'t> Tree<'t> {
         let parsed = parser::run(language, text).ok_or(Reason::Unparsable)?;
         let nodes = Vec::with_capacity(parsed.root_node().descendant_count());
         let mut builder = Builder {
-            tree: Self { language, text, comments: Vec::new(), nodes, hashes: Vec::new() },
+            tree: Self {
+                language,
+                text,
+                comments: Vec::new(),
+                errors: Vec::new(),
+                nodes,
+                hashes: Vec::new(),
+            },
             tables: language.tables(),
             has_errors: parsed.root_node().has_error(),
             returns_above,
@@ -106,6 +113,7 @@ impl Builder<'_> {
         let field =
             cursor.field_id().map_or(Field::Other, |id| self.tables.fields[usize::from(id.get())]);
         if self.has_errors && (node.is_error() || node.is_missing()) {
+            self.tree.errors.push(span.start);
             self.error_lines +=
                 span.end_line.saturating_sub(self.last_error_line.max(span.line - 1));
             self.last_error_line = self.last_error_line.max(span.end_line);

@@ -25,6 +25,8 @@ pub struct Tree<'t> {
     pub text: &'t str,
     /// Comments are not nodes, so they never stand between two siblings.
     pub comments: Vec<Span>,
+    /// Where each syntax error starts.
+    pub errors: Vec<usize>,
     nodes: Vec<Slot>,
     hashes: Vec<u64>,
 }
@@ -66,6 +68,14 @@ impl PartialEq for Node<'_> {
 impl<'t> Node<'t> {
     fn slot(self) -> &'t Slot {
         &self.tree.nodes[self.id as usize]
+    }
+
+    pub fn tree(self) -> &'t Tree<'t> {
+        self.tree
+    }
+
+    pub fn language(self) -> &'static Language {
+        self.tree.language
     }
 
     pub fn class(self) -> Class {

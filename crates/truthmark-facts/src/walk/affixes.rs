@@ -67,6 +67,7 @@ impl<'t> Walker<'t> {
     pub(super) fn add_prefix(&mut self, prefix: &str, span: Span) {
         let text = format!("{}_", prefix.trim_end_matches('_').to_uppercase());
         self.add_affix(&text, Side::Prefix, span);
+        self.prefixes.push((text.clone(), span));
         self.aliases.environment_prefix = Some(text);
     }
 }

@@ -41,6 +41,10 @@ impl<'t> Walker<'t> {
             for argument in &attribute.arguments {
                 self.prefix_setting(argument.label.unwrap_or_default(), argument.value);
             }
+            if kind.is_some_and(is_function) {
+                self.route_attribute(&attribute, target);
+                self.tool_attribute(&attribute, target);
+            }
             // Lombok writes the accessors.
             if among(attribute.callee, "Getter Setter Data") {
                 for prefix in ["get", "set", "is"] {
@@ -67,7 +71,15 @@ impl<'t> Walker<'t> {
             default = self.struct_tag(tag, target.name, &mut names);
         }
         names.extend(self.implied_name(target, kind));
-        self.declare_all(names.iter().cloned(), target.node);
+        for named in &names {
+            let declared = self.declare_named(named, target.node);
+            if let Some(choice) = declared.filter(|it| it.kind == Kind::Choice) {
+                choice.owner = place.owner.clone();
+            }
+        }
+        if kind == Some(Kind::Key) {
+            self.route_key(target);
+        }
         let (field, aliases): (_, Vec<_>) =
             (target.name.name(), names.into_iter().map(|it| it.name).collect());
         if let Some(source) = default {

@@ -64,7 +64,11 @@ impl<'t> Walker<'t> {
             self.define(name, kind, value);
         }
         self.prefix_setting(name, value.into());
-        let default = self.is_initial(target, kind) || falls_back(node, name);
+        // `DEFAULT_PORT = 80` and `DEFAULTS = { port: 80 }`, but no other local of `load_defaults`.
+        let is_called_so = mentions(name, "default")
+            || is_entry && place.owner.iter().any(|it| mentions(it, "default"))
+            || !place.local && place.owner.last().is_some_and(|it| mentions(it, "default"));
+        let default = is_called_so || self.is_initial(target, kind) || falls_back(node, name);
         let aliases = self.scopes.innermost().aliases.clone();
         self.bind(name, place, Source::Code(value.into()), default).aliases = aliases;
     }
@@ -108,7 +112,7 @@ impl<'t> Walker<'t> {
     /// A key and a value that no node holds together.
     pub(super) fn loose_pair(&mut self, key: Node<'t>, value: Node<'t>) {
         let place = self.scopes.place(self.scopes.top());
-        self.declare(Target::bare(key), Kind::Key, place.clone());
+        self.declare(Target::bare(key), Kind::Key, self.scopes.top(), place.clone());
         self.bind(key.name(), place, Source::Code(value.into()), false);
     }
 
@@ -144,7 +148,6 @@ impl<'t> Walker<'t> {
         let given = aliases.iter().chain([&key]).flat_map(|name| self.aliases.of(&owner, name));
         let given: Vec<_> = given.cloned().collect();
         aliases.extend(given);
-        let default = default || owner.iter().chain([&key]).any(|name| mentions(name, "default"));
         if !aliases.iter().any(|it| it.starts_with('-')) {
             aliases.extend_from_slice(self.aliases.flags_of(&key));
         }

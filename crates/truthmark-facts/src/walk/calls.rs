@@ -8,7 +8,7 @@ use crate::evaluate::is_conversion;
 use crate::names::{self, among, is_key, is_upper, is_word_char, mentions};
 use crate::setting::libraries::{Purpose, is_environment, purpose};
 use crate::setting::{Named, Setting};
-use crate::syntax::{Argument, Call, Class, Node, Run};
+use crate::syntax::{Argument, Call, Class, Field, Node, Run};
 use crate::{Kind, Value};
 
 /// How far along a chain of builder calls the names of one setting are looked for.
@@ -25,6 +25,16 @@ pub struct ArgumentScope<'t> {
 
 impl<'t> Walker<'t> {
     pub(super) fn call(&mut self, call: &Call<'t>) {
+        // A macro among items may declare more of them.
+        if call.list.is_some_and(|it| it.is(Class::Tokens))
+            && call
+                .node
+                .child_in(Field::Other)
+                .and_then(Node::next)
+                .is_some_and(|it| it.is_token(&["!"]))
+        {
+            self.opening();
+        }
         // Attributes are read with the declaration they stand on.
         let in_attribute = call.node.parent().is_some_and(|it| it.is(Class::Attribute));
         let Some(first) = call.arguments.first().map(|it| it.value).or_else(|| call.block()) else {
@@ -33,6 +43,8 @@ impl<'t> Walker<'t> {
         if in_attribute || purpose(&call.name) == Some(Purpose::Rename) {
             return;
         }
+        self.route_call(call);
+        self.tool_call(call);
         let setting = self.setting(call);
         if setting.default.is_none() {
             self.note_reader(call.node, &setting.names);

@@ -1,7 +1,7 @@
-//! Strings that are one of a closed set of values, and so are variants in all but syntax.
+//! Strings that are one of a closed set of values.
 
-use super::Walker;
-use super::scopes::Scope;
+use super::scopes::{Place, Scope};
+use super::{Walker, is_function};
 use crate::Kind;
 use crate::names::{among, folded};
 use crate::syntax::{Class, Field, Node};
@@ -21,15 +21,22 @@ impl<'t> Walker<'t> {
             false if is_in_union(string) || is_in_listing_call(string) => self.scopes.top(),
             _ => return,
         };
+        let set = self.scopes.at(level);
         let mut place = self.scopes.place(level);
-        match self.scopes.at(level).kind {
-            Some(Kind::Type | Kind::Field | Kind::Key) => {}
-            Some(Kind::Variable) if place.local => return,
-            // It is no member of the function that declares or takes it.
-            _ => (place.owner, place.local) = Default::default(),
+        if let Some(flag) = set.aliases.first().filter(|_| set.node.is(Class::Arguments)) {
+            place = Place { owner: [flag.clone()].into(), local: false };
+        } else if let Some(name) = scope.node.child_in(Field::Type).filter(|_| is_raw) {
+            place.owner = [name.text().to_owned()].into();
+        } else if set.kind == Some(Kind::Parameter) {
+            place.local = self.scopes.hides_members(set.parent);
         }
-        let choice = self.declare_at(string.name(), Kind::Variant, string.span());
-        (choice.owner, choice.local) = (place.owner, place.local);
+        let is_in_function = set.kind.is_some_and(is_function);
+        if !(place.owner.is_empty()
+            || is_in_function
+            || place.local && set.kind == Some(Kind::Variable))
+        {
+            self.declare_at(string.name(), Kind::Choice, string.span()).owner = place.owner;
+        }
     }
 }
 

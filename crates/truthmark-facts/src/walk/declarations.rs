@@ -3,8 +3,12 @@
 use std::iter::once;
 
 use super::absence::is_fallback_assignment;
+use super::descriptions::describe;
+use super::parameters::parameters;
 use super::scopes::{Level, Place};
 use super::target::{Target, parameter_list};
+use super::types::{is_transformed, type_name};
+use super::visibility::visibility;
 use super::{Walker, is_function};
 use crate::names::{SELF, is_upper, mentions};
 use crate::syntax::{Class, Field, Node};
@@ -57,7 +61,6 @@ impl<'t> Walker<'t> {
     /// A name that is declared by where it stands, with no node of its own around it.
     pub(super) fn loose_name(&mut self, name: Node<'t>) {
         self.flag_macro(name);
-        self.tested_macro(name);
         match name.parent().map(Node::class) {
             Some(Class::Parameters | Class::Pattern)
                 if !matches!(name.field(), Field::Type | Field::Value) => {}
@@ -82,6 +85,10 @@ impl<'t> Walker<'t> {
         let extended = node.child_in(Field::Type).or_else(|| node.child_in(Field::Name));
         let name = extended.and_then(Node::last_name).map_or("", Node::name);
         self.scopes.enter(self.scopes.top(), node, name, Some(Kind::Type));
+        // `impl Iterator for Loaves`.
+        if let Some(implemented) = node.parts().find(|it| it.precedes(&["for"])) {
+            self.bases(implemented);
+        }
     }
 
     pub(super) fn lambda(&mut self, node: Node<'t>) {
@@ -126,7 +133,13 @@ impl<'t> Walker<'t> {
         if let Some(kind) =
             kind.filter(|_| name != "_" && !(is_receiver && kind == Some(Kind::Parameter)))
         {
-            self.declare(target, kind, place.clone());
+            let is_setting = kind == Kind::Key && self.is_setting(target, level);
+            self.declare(
+                target,
+                if is_setting { Kind::ConfigKey } else { kind },
+                level,
+                place.clone(),
+            );
         }
         let owner_name = if kind.is_none() && name == "exports" { "" } else { name };
         let scope = self.scopes.enter(level, target.node, owner_name, kind);
@@ -166,7 +179,7 @@ impl<'t> Walker<'t> {
         }
         for qualifier in qualifiers {
             if kind == Some(Kind::Key) {
-                self.declare(Target::bare(qualifier), Kind::Key, self.scopes.place(level));
+                self.declare(Target::bare(qualifier), Kind::Key, level, self.scopes.place(level));
             }
             let role = kind.map(|kind| if kind == Kind::Key { kind } else { Kind::Type });
             self.scopes.enter(level, target.node, qualifier.name(), role);
@@ -194,6 +207,12 @@ impl<'t> Walker<'t> {
             {
                 Kind::Field
             }
+            // `module.exports = { start }`.
+            Kind::Key
+                if outer.name.is_empty() && outer.node.text().starts_with("module.exports") =>
+            {
+                Kind::Alias
+            }
             Kind::Key if self.scopes.outward(level).nth(2).is_none() => RUNNABLE
                 .iter()
                 .find(|(file, key, _)| *file == self.file_name && *key == outer.name)
@@ -202,7 +221,7 @@ impl<'t> Walker<'t> {
         }
     }
 
-    pub(super) fn declare(&mut self, target: Target<'t>, kind: Kind, place: Place) {
+    pub(super) fn declare(&mut self, target: Target<'t>, kind: Kind, level: Level, place: Place) {
         let (Target { node, name, .. }, body) = (target, target.body());
         if is_function(kind) && !self.test {
             self.aliases.add_function(name.name());
@@ -212,19 +231,38 @@ impl<'t> Walker<'t> {
         let signature = node.fingerprint_without(once(name).chain(body));
         let is_own_name = |it: &Node| *it == name || it.is(Class::Name) && it.text() == name.text();
         let shape = body.map(|_| node.fingerprint_without(node.descendants().filter(is_own_name)));
-        self.facts.declarations.push(Declaration {
-            name: name.name().to_owned(),
-            kind,
-            owner: place.owner,
-            span: name.span(),
+        let mut declaration = Declaration {
             extent: node.span(),
             local: place.local,
             test: self.test,
             signature,
             body: body.map(Node::fingerprint),
             shape: shape.unwrap_or(signature),
-        });
+            visibility: visibility(target, kind, self.scopes.at(level)),
+            ..Declaration::new(name.name(), kind, place.owner, name.span())
+        };
+        if is_function(kind) || kind == Kind::Type {
+            declaration.parameters = parameters(target, kind);
+            let is_transformed = is_transformed(node);
+            declaration.parameters.iter_mut().for_each(|it| it.open |= is_transformed);
+            declaration.open = kind == Kind::Type && (is_transformed || is_alias(target));
+        }
+        if !node.is(Class::Declare(Kind::Key)) && !matches!(kind, Kind::Type | Kind::Module) {
+            declaration.type_name = type_name(target);
+        }
+        if kind != Kind::Key && !place.local {
+            describe(&mut declaration, node, name);
+        }
+        self.facts.declarations.push(declaration);
     }
+}
+
+/// `type A = B` has the members of another type.
+fn is_alias(target: Target) -> bool {
+    let other = target.value.or_else(|| target.node.child_in(Field::Type));
+    other.is_some_and(|it| {
+        matches!(it.unwrapped().class(), Class::Name | Class::Member | Class::Index)
+    })
 }
 
 /// The members of an enum are known by their names, and not by their values.

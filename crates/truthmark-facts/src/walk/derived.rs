@@ -1,14 +1,58 @@
 //! The names that libraries spell from the name of a field, a variant or a parameter.
 
+use rustc_hash::FxHashMap;
+
 use super::Walker;
 use super::attributes::attributes;
 use super::target::Target;
-use crate::Kind;
 use crate::names;
 use crate::setting::{Named, Setting};
 use crate::syntax::{Call, Class, Node, Run};
+use crate::{Declaration, Kind, Visibility};
+
+/// Each prefix is looked for in every type.
+const MOST_PREFIXES: usize = 64;
 
 impl<'t> Walker<'t> {
+    /// `BAKERY_TRAY_COUNT`, for the field `tray_count` of a class with `env_prefix="BAKERY_"`, or
+    /// for Viper's key `tray.count`.
+    pub(super) fn variables_of_settings(&mut self) {
+        let (all, mut prefixes) = (&self.facts.declarations, FxHashMap::default());
+        let types = || {
+            all.iter()
+                .filter(|it| it.kind == Kind::Type && it.name != "Config" || !it.bases.is_empty())
+        };
+        for settings in types().filter(|it| it.bases.iter().any(|base| base == "BaseSettings")) {
+            prefixes.insert(settings.name.as_str(), "");
+        }
+        let mut of_keys = None;
+        for (prefix, span) in self.prefixes.iter().take(MOST_PREFIXES) {
+            match types().rfind(|it| (it.extent.start..it.extent.end).contains(&span.start)) {
+                Some(settings) if !settings.bases.is_empty() => {
+                    prefixes.insert(&settings.name, prefix);
+                }
+                _ => of_keys = Some(prefix.as_str()),
+            }
+        }
+        let variable = |it: &Declaration| {
+            let prefix = match it.kind {
+                Kind::Field
+                    if it.type_name.is_some() || self.tree.text[it.span.end..].starts_with(':') =>
+                {
+                    *prefixes.get(it.owner.last()?.as_str())?
+                }
+                Kind::ConfigKey => of_keys?,
+                _ => return None,
+            };
+            let name = format!("{prefix}{}", it.name.replace(['.', '-'], "_").to_uppercase());
+            let derived_from = Some(it.name.clone());
+            (it.visibility == Visibility::Public && it.name != "model_config")
+                .then(|| Declaration { name, kind: Kind::Env, derived_from, ..it.clone() })
+        };
+        let variables: Vec<_> = all.iter().filter_map(variable).collect();
+        self.facts.declarations.extend(variables);
+    }
+
     /// The name that a target has without an attribute of its own.
     pub(super) fn implied_name(&self, target: Target<'t>, kind: Option<Kind>) -> Option<Named<'t>> {
         match kind {
@@ -45,12 +89,12 @@ impl<'t> Walker<'t> {
                 named(attribute.labelled("rename_all")?.string()?, Kind::ConfigKey, "rename")
             }
             "strum" => {
-                named(attribute.labelled("serialize_all")?.string()?, Kind::Variant, "serialize")
+                named(attribute.labelled("serialize_all")?.string()?, Kind::Choice, "serialize")
             }
             "derive" if scope.kind == Some(Kind::Variant) => {
                 attribute.positional().find_map(|it| match it.last.text() {
                     "Subcommand" | "Parser" => named("kebab-case", Kind::Command, "name"),
-                    "ValueEnum" => named("kebab-case", Kind::Variant, "name"),
+                    "ValueEnum" => named("kebab-case", Kind::Choice, "name"),
                     _ => None,
                 })
             }

@@ -3,9 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walker;
-use crate::setting::Named;
 use crate::syntax::{Call, Class, Node, Run};
-use crate::{Import, Kind};
+use crate::{Import, Kind, Visibility};
 
 const PATH_SEPARATORS: &[&str] = &[".", "::", "\\"];
 
@@ -27,6 +26,7 @@ impl<'t> Walker<'t> {
         };
         let count = self.facts.imports.len();
         let is_public = tokens.first().is_some_and(|first| first.text() == "pub");
+        self.facts.open |= is_public && tokens.iter().any(|it| it.is_token(&["*"]));
         for (index, &name) in tokens.iter().enumerate().filter(|(_, it)| it.is(Class::Name)) {
             let next = tokens.get(index + 1);
             let is_followed_by = |texts| next.is_some_and(|next| next.is_token(texts));
@@ -38,7 +38,10 @@ impl<'t> Walker<'t> {
             }
             self.add_import(name.name(), source, name);
             if is_public && !is_followed_by(&["as"]) {
-                self.declare_named(&Named::new(name, Kind::Alias), name);
+                let alias = self.declare_at(name.name(), Kind::Alias, name.span());
+                if tokens[1].is_token(&["("]) {
+                    alias.visibility = Visibility::Internal;
+                }
             }
         }
         if let Some(quoted) = quoted.filter(|_| self.facts.imports.len() == count) {

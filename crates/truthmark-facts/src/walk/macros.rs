@@ -22,7 +22,7 @@ impl<'t> Walker<'t> {
             _ => return,
         };
         let place = self.scopes.place(self.scopes.top());
-        self.declare(Target::bare(name), kind, place.clone());
+        self.declare(Target::bare(name), kind, self.scopes.top(), place.clone());
         let rest = name.following().take(LONGEST_CONSTANT).take_while(|it| !it.is_token(&[";"]));
         let mut value = rest.skip_while(|token| !token.is_token(&["="])).skip(1);
         if let Some(first) = value.next().filter(|_| kind == Kind::Constant) {
@@ -48,16 +48,6 @@ impl<'t> Walker<'t> {
                 self.bind_default(None, vec![flag.name.clone()], default);
             }
             self.declare_named(&flag, name.parent().unwrap_or(name));
-        }
-    }
-
-    /// `#ifdef APP_TLS` and `defined(APP_TLS)` read a setting of the build.
-    pub(super) fn tested_macro(&mut self, name: Node<'t>) {
-        let is_tested = name.follows(&["#ifdef", "#ifndef", "#elifdef", "#elifndef"])
-            || name.parent().is_some_and(|it| it.is(Class::Defined));
-        // The compiler's own start with an underscore, or are one word like `NDEBUG`.
-        if is_tested && name.text().find('_').is_some_and(|index| index > 0) {
-            self.declare_named(&Named::new(name, Kind::ConfigKey), name);
         }
     }
 

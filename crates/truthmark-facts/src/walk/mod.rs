@@ -11,23 +11,31 @@ mod commands;
 mod declarations;
 mod defaults;
 mod derived;
+mod descriptions;
 mod flags;
 mod imports;
 mod macros;
 mod membership;
 mod named;
+mod parameters;
+mod routes;
 mod schemas;
 mod scopes;
 mod strings;
 mod tags;
 mod target;
+mod tools;
+mod types;
+mod visibility;
 
 use std::cell::OnceCell;
 
 use self::aliases::Aliases;
 use self::bindings::Pending;
 use self::calls::ArgumentScope;
+use self::routes::Routes;
 use self::scopes::Scopes;
+use self::types::Types;
 use crate::evaluate::Definitions;
 use crate::names::is_word_char;
 use crate::syntax::{Call, Class, Node, Tree};
@@ -46,6 +54,9 @@ pub fn facts<'t>(tree: &'t Tree<'t>, file_name: &'t str) -> Facts {
         pending: Vec::new(),
         aliases: Aliases::default(),
         parses_arguments: OnceCell::new(),
+        routes: Routes::default(),
+        types: Types::default(),
+        prefixes: Vec::new(),
     };
     for node in tree.root().descendants() {
         walker.visit(node);
@@ -67,6 +78,10 @@ struct Walker<'t> {
     argument_scopes: Vec<ArgumentScope<'t>>,
     aliases: Aliases<'t>,
     parses_arguments: OnceCell<bool>,
+    routes: Routes<'t>,
+    types: Types<'t>,
+    /// Each prefix of environment variables, and where it is given.
+    prefixes: Vec<(String, Span)>,
 }
 
 impl<'t> Walker<'t> {
@@ -84,6 +99,8 @@ impl<'t> Walker<'t> {
             Class::Declare(kind) => self.declaration(node, kind),
             Class::Assign => self.assignment(node),
             Class::Extend => self.extension(node),
+            Class::Bases => self.bases(node),
+            Class::Opening => self.opening(),
             Class::Lambda => self.lambda(node),
             Class::Record => self.record(node),
             Class::List => self.list(node),
@@ -126,6 +143,11 @@ impl<'t> Walker<'t> {
         }
         self.usage_text();
         self.members_of_imports();
+        self.apply_exports();
+        self.open_overloads();
+        self.finish_types();
+        self.prefix_routes();
+        self.variables_of_settings();
         self.evaluate_bindings();
         self.give_flags_to_commands();
         self.facts.fingerprint = self.tree.root().fingerprint();

@@ -30,11 +30,13 @@ impl<'t> Walker<'t> {
             }
         }
         self.command_in_string(node);
+        self.tool_in_string(node);
+        if let Some(text) = node.string().filter(|_| !has_space) {
+            self.header(node, text);
+        }
         if !has_space && role == Role::Name {
             self.affixes(node);
             self.name_in_string(node);
-        } else if role == Role::Name && node.is(Class::Quoted) {
-            self.embedded_keys(node);
         }
     }
 
@@ -114,16 +116,6 @@ impl<'t> Walker<'t> {
             self.declare_at(name, Kind::Env, node.span());
             let source = Source::Known(literal::text(value), node.span());
             self.bind_source(None, vec![name.to_owned()], source);
-        }
-    }
-
-    /// The keys of YAML or TOML that is written inside a string.
-    fn embedded_keys(&mut self, node: Node<'t>) {
-        let Some(text) = node.string().filter(|text| is_mapping(text)) else { return };
-        for (line, number) in text.split('\n').zip(node.span().line..) {
-            if let Some(key) = line_key(line) {
-                self.declare_at(key, Kind::ConfigKey, Span::of(key, self.tree.text, number));
-            }
         }
     }
 }

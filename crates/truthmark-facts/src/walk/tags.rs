@@ -4,7 +4,7 @@ use super::Walker;
 use super::bindings::Source;
 use crate::Kind;
 use crate::evaluate::literal;
-use crate::names::{self, is_key, restyled};
+use crate::names::{self, is_key};
 use crate::setting::Named;
 use crate::syntax::Node;
 
@@ -37,12 +37,12 @@ impl<'t> Walker<'t> {
                 // kong and go-arg spell a flag from the field, unless the tag names it.
                 ("name", Some(name)) if is_flag => add(names::flag(name), Kind::Flag),
                 ("help", _) if is_flag && !["name:", "--"].iter().any(|it| text.contains(it)) => {
-                    add(Named::long_flag(field).name, Kind::Flag);
+                    found.push(Named::long_flag(field));
                 }
                 ("cmd", None) if !text.contains("name:") => {
-                    add(restyled(field.name(), "kebab-case"), Kind::Command)
+                    found.push(Named::restyled(field, "kebab-case", Kind::Command));
                 }
-                ("split_words", _) => add(restyled(field.name(), "UPPER_CASE"), Kind::Env),
+                ("split_words", _) => found.push(Named::restyled(field, "UPPER_CASE", Kind::Env)),
                 (
                     "json" | "yaml" | "toml" | "xml" | "hcl" | "ini" | "mapstructure" | "koanf"
                     | "config" | "form" | "query" | "name",

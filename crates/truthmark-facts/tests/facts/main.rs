@@ -4,6 +4,7 @@
 
 mod fingerprints;
 mod limits;
+mod manifests;
 mod samples;
 mod settings;
 mod values;

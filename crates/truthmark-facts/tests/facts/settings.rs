@@ -46,17 +46,17 @@ fn flags_are_found_however_they_are_declared() {
 }
 
 #[test]
-fn the_strings_of_a_closed_set_are_variants() {
+fn the_strings_of_a_closed_set_are_choices() {
     assert_declared(
-        Kind::Variant,
+        Kind::Choice,
         &[
             ("a.ts", "type Mode = 'fast' | 'dry-run' | null", "fast dry-run"),
-            ("a.ts", "enum Mode { Dry = 'dry-run' }", "Dry dry-run"),
-            ("a.ts", "z.enum(['fast', 'slow'])", "fast slow"),
+            ("a.ts", "enum Mode { Dry = 'dry-run' }", "dry-run"),
+            ("a.ts", "const mode = z.enum(['fast', 'slow'])", "fast slow"),
             ("a.py", "def f(mode: Literal['fast', 'slow']): pass", "fast slow"),
             ("a.py", "p.add_argument('--mode', choices=('fast', 'slow'))", "fast slow"),
             ("a.go", "package a\nconst Dry Mode = \"dry-run\"\n", "dry-run"),
-            ("a.rs", "#[derive(ValueEnum)] enum Mode { DryRun }", "DryRun dry-run"),
+            ("a.rs", "#[derive(ValueEnum)] enum Mode { DryRun }", "dry-run"),
             ("a.json", r#"{"mode": {"enum": ["fast"]}}"#, "fast"),
             ("a.ts", "type A = Omit<Options, 'port' | 'host'>", ""),
             ("a.js", "names = ['fast', 'slow']", ""),
@@ -70,7 +70,7 @@ fn a_key_is_declared_where_it_gets_its_default() {
         Kind::ConfigKey,
         &[
             ("a.go", "package a\nfunc f() { v.SetDefault(\"port\", 80) }\n", "port"),
-            ("a.py", "config.get('port', 80)", "port"),
+            ("a.py", "config.get('port', 80)", ""),
             ("a.py", "class A:\n  p: int = Field(80, alias='port')\n", "port"),
             ("a.rb", "setting :port, default: 80", "port"),
             ("a.rb", "set :port, 80", "port"),
