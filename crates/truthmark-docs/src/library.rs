@@ -1,1 +1,0 @@
-//! Which docs are living, and which are records.
