@@ -31,6 +31,8 @@ pub(crate) struct Builder<'a> {
     is_open: bool,
     /// Whether the last inline still takes text.
     merges: bool,
+    /// Whether the open item has its term, and waits for its first paragraph.
+    pub has_term: bool,
     numbers: usize,
 }
 
@@ -52,7 +54,7 @@ impl<'a> Builder<'a> {
     pub fn open(&mut self, kind: BlockKind, range: Range<usize>) -> usize {
         let (inlines, code, item) = (Vec::new(), String::new(), self.parents.last().copied());
         self.found.blocks.push(Block { kind, range, inlines, heading: None, item, code });
-        (self.is_open, self.merges) = (true, false);
+        (self.is_open, self.merges, self.has_term) = (true, false, false);
         self.found.blocks.len() - 1
     }
 
@@ -88,6 +90,41 @@ impl<'a> Builder<'a> {
         let index = self.open(BlockKind::Code { language, title, lines: ranges }, range);
         self.found.blocks[index].code = lines.join("\n");
         self.close();
+    }
+
+    /// A code block that has no marks of its own.
+    pub fn code_lines(&mut self, language: &str, title: Option<&str>, lines: &[&str]) {
+        if let Some((first, last)) = lines.first().zip(lines.last()) {
+            self.code(language, title, lines, self.place(first).start..self.place(last).end);
+        }
+    }
+
+    /// Parts an item's term from the `text` that will follow it.
+    pub fn end_term(&mut self, text: &[&str]) {
+        let end = self.last_inline().map(|term| term.range.end);
+        if let Some(end) = end.filter(|_| text.iter().any(|line| !line.trim().is_empty())) {
+            self.text(": ", end..end);
+            self.has_term = true;
+        }
+    }
+
+    /// Adds a slice of the file.
+    pub fn slice(&mut self, kind: InlineKind, text: &str) {
+        self.inline(kind, text, self.place(text));
+    }
+
+    /// Adds `*text*` or the like, less its marks.
+    pub fn stressed(&mut self, from: &Mapped, marked: &str, is_strong: bool) {
+        if !is_strong {
+            self.found.emphasis.push(from.place(marked));
+        }
+        self.strong += usize::from(is_strong);
+        self.merges = false;
+        for (index, part) in marked.trim_matches(['*', '_']).split('`').enumerate() {
+            self.copy(if index % 2 == 1 { InlineKind::Code } else { InlineKind::Text }, from, part);
+        }
+        self.merges = false;
+        self.strong -= usize::from(is_strong);
     }
 
     pub fn directive(&mut self, name: &str, argument: Range<usize>, range: Range<usize>) -> usize {

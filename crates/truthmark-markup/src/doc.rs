@@ -5,7 +5,7 @@ use std::ops::Range;
 use truthmark_repo::{RepoPath, Source};
 
 use crate::builder::Builder;
-use crate::{Block, BlockKind, Label, Link, markdown};
+use crate::{Block, BlockKind, Label, Link, asciidoc, comment, markdown, rst};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -54,20 +54,27 @@ impl Doc {
     pub fn parse(path: RepoPath, source: Source) -> Self {
         let format = Format::of(&path).unwrap_or(Format::Markdown);
         let mut out = Builder::new(source.text());
-        let frontmatter = markdown::split_frontmatter(source.text()).0;
-        markdown::read(&markdown::Markdown::new(&path, source.text()), &mut out);
+        let (frontmatter, start) = markdown::split_frontmatter(source.text());
+        let lines = || source.text()[start..].lines().collect::<Vec<_>>();
+        match format {
+            Format::Markdown => {
+                markdown::read(&markdown::Markdown::new(&path, source.text()), &mut out)
+            }
+            Format::ReStructuredText => rst::read(&lines(), &mut out),
+            Format::AsciiDoc => asciidoc::read(&lines(), &mut out),
+        }
         let found = out.finish();
         Self { frontmatter, ..Self::new(path, source, format, found) }
     }
 
-    /// A doc comment or docstring at `range` of a source file.
+    /// A doc comment or docstring at `range` of a source file, with or without its marks. Each
+    /// parameter that it describes is an item whose first inline is the name, as code.
     pub fn parse_comment(path: RepoPath, source: Source, range: Range<usize>) -> Self {
         let mut out = Builder::new(source.text());
-        let lines: Vec<_> = source.text().get(range).unwrap_or_default().lines().collect();
-        let lines = crate::lines::dedent(&lines);
-        markdown::read(&markdown::Markdown::of_lines(source.text(), &lines, false), &mut out);
+        let text = source.text().get(range).unwrap_or(&source.text()[..0]);
+        let format = comment::read(&path, text, &mut out);
         let found = out.finish();
-        Self::new(path, source, Format::Markdown, found)
+        Self::new(path, source, format, found)
     }
 
     fn new(path: RepoPath, source: Source, format: Format, found: crate::builder::Found) -> Self {

@@ -11,12 +11,15 @@ macro_rules! regex {
     }};
 }
 
+mod asciidoc;
 mod builder;
+mod comment;
 mod doc;
 mod lines;
 mod mapped;
 pub mod markdown;
 mod model;
+mod rst;
 
 pub use builder::slug;
 pub use doc::{Doc, Format};

@@ -72,7 +72,8 @@ impl<'a, 'b> Reader<'a, 'b> {
                 let is_new_item = |block: &&mut crate::Block| {
                     matches!(block.kind, BlockKind::Item { .. }) && block.inlines.is_empty()
                 };
-                if out.current().filter(is_new_item).is_none() {
+                if !std::mem::take(&mut out.has_term) && out.current().filter(is_new_item).is_none()
+                {
                     out.close();
                 }
                 out.cover(range);
@@ -175,6 +176,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             Event::Text(text) | Event::Code(text) if self.role.is_some() => {
                 self.role.iter_mut().for_each(|(title, _)| title.push_str(&text));
             }
+            Event::Text(_) if written.contains("{@") => self.inline_tags(written),
             Event::Text(text) => {
                 if text.contains('#') {
                     for id in regex!(r"\{:? *#([^ }]+)").captures_iter(&text) {
@@ -203,6 +205,22 @@ impl<'a, 'b> Reader<'a, 'b> {
             Event::Rule => out.close(),
             _ => {}
         }
+    }
+
+    /// `{@link a.b}` and `{@code a}`, as doc comments have them.
+    fn inline_tags(&mut self, text: &str) {
+        let mut copied = 0;
+        for tag in regex!(r"\{@(?:(?:link[a-z]*|see) +([^ |{}]+)[^{}]*|code +([^{}]+))\}")
+            .captures_iter(text)
+        {
+            self.out.copy(InlineKind::Text, self.plain, &text[copied..tag.get_match().start()]);
+            match tag.get(1) {
+                Some(target) => self.out.role("obj", self.plain, target.as_str()),
+                None => self.out.copy(InlineKind::Code, self.plain, &tag[2]),
+            }
+            copied = tag.get_match().end();
+        }
+        self.out.copy(InlineKind::Text, self.plain, &text[copied..]);
     }
 
     /// The lines of a span lose their quote marks, and in a table `\|` is a bar.

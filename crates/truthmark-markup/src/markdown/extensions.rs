@@ -8,12 +8,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::{Markdown, Piece};
-use crate::lines::{indent, is_blank, unindent};
+use crate::lines::{MAX_DEPTH, indent, is_blank, unindent};
 use crate::mapped::Mapped;
 use crate::range_in;
-
-/// Deeper bodies are read as CommonMark reads them.
-const MAX_DEPTH: usize = 64;
 
 /// Names in braces after a fence whose body is not prose.
 const LITERAL: [&str; 14] = [

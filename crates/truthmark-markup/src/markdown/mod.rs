@@ -15,7 +15,7 @@ use crate::mapped::Mapped;
 use crate::range_in;
 
 /// What GitHub renders.
-const DIALECT: Options = Options::ENABLE_TABLES
+pub const DIALECT: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)

@@ -1,7 +1,10 @@
 //! Each reader, through the public model.
 
 mod any_text;
+mod asciidoc;
+mod comments;
 mod markdown;
+mod rst;
 
 use truthmark_markup::{BlockKind, Doc, Inline, InlineKind};
 use truthmark_repo::{RepoPath, Source};
