@@ -46,14 +46,18 @@ pub(crate) fn find(tree: &Tree, path: &RepoPath) -> Found {
     }
 }
 
-/// A doc that is only read. Lines that end in a bare carriage return are lines too.
 pub(crate) fn document(tree: &Tree, path: &RepoPath) -> Result<Document> {
+    Ok(Document::parse(path.clone(), doc_source(tree, path)?))
+}
+
+/// A doc that is only read. Lines that end in a bare carriage return are lines too.
+pub(crate) fn doc_source(tree: &Tree, path: &RepoPath) -> Result<Source> {
     let mut source = source(tree, path)?.with_bare_cr_as_lf();
     // On some keyboards the key held for `#` turns the next space into a no-break space.
     if source.text().contains("#\u{a0}") {
         source = Source::new(source.name(), source.text().replace("#\u{a0}", "#  "));
     }
-    Ok(Document::parse(path.clone(), source))
+    Ok(source)
 }
 
 pub(crate) fn source(tree: &Tree, path: &RepoPath) -> Result<Source> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use truthmark_repo::{Changes, Diagnostic, RepoPath, Tree};
 
 use super::hashes::{self, Suspect};
-use super::links::Links;
+use super::links::LinkCheck;
 use super::moves::Moves;
 use super::{citations, coverage, frontmatter, headings};
 use crate::classify::is_markdown;
@@ -40,7 +40,7 @@ pub(super) fn check(
     changes: Option<&Changes>,
 ) -> (Vec<Diagnostic>, Citations) {
     let moves = Moves::new(project.tree, changes);
-    let links = Links::new(project, &moves);
+    let links = LinkCheck::new(project, &moves);
     let check_one = |path: &RepoPath| {
         let mut out = Yield::default();
         let is_file = || matches!(files::find(project.tree, path), Found::File(_));

@@ -6,8 +6,6 @@ use std::ops::Range;
 use serde_json::Value;
 use truthmark_repo::yaml::{self, Spanned, YamlError};
 
-use super::range_in;
-
 type Fields = BTreeMap<String, Spanned<Value>>;
 
 /// The marks of a placeholder, each with a stand-in of the same length that means nothing in YAML.
@@ -71,25 +69,4 @@ fn with_placeholders(yaml: &str) -> Option<Fields> {
     let mut fields: Fields = yaml::parse(&masked).ok()?;
     fields.values_mut().for_each(|field| restore(&mut field.value));
     Some(fields)
-}
-
-/// The YAML, if there is any, and where the Markdown starts. TOML between `+++` lines is skipped.
-pub(super) fn split(text: &str) -> (Option<Range<usize>>, usize) {
-    let mut lines = text.split_inclusive('\n').skip_while(|line| line.trim().is_empty());
-    let Some(opening) = lines.next().filter(|line| matches!(line.trim_end(), "---" | "+++")) else {
-        return (None, 0);
-    };
-    let start = range_in(text, opening).end;
-    // A doc may also open with a horizontal rule, and then prose or a heading follows.
-    let first = text[start..].lines().map(str::trim).find(|line| !line.is_empty());
-    let opens_with_gap = text[start..].starts_with(['\r', '\n']);
-    if opens_with_gap && first.is_some_and(|line| !line.contains([':', '=']) && line != "---") {
-        return (None, 0);
-    }
-    let Some(closing) = lines.find(|line| [opening.trim_end(), "..."].contains(&line.trim_end()))
-    else {
-        return (None, 0);
-    };
-    let closing = range_in(text, closing);
-    (opening.starts_with('-').then_some(start..closing.start), closing.end)
 }

@@ -1,36 +1,37 @@
-//! Markdown and MDX, parsed once. Every range counts bytes of [`Source::text`].
+//! A doc with its outline and frontmatter. Every range counts bytes of [`Source::text`].
 
-mod anchors;
-mod builder;
 mod frontmatter;
-mod html;
+mod outline;
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 pub use frontmatter::Frontmatter;
-pub use pulldown_cmark;
-use pulldown_cmark::{Event, Options, Parser};
+use pulldown_cmark::{Event, Parser};
+use truthmark_markup::Doc;
+pub use truthmark_markup::markdown::pulldown_cmark;
+use truthmark_markup::markdown::{DIALECT, split_frontmatter};
+pub(crate) use truthmark_markup::range_in;
 use truthmark_repo::yaml::YamlError;
 use truthmark_repo::{RepoPath, Result, Source, Tree};
 
-/// What GitHub renders.
-const DIALECT: Options = Options::ENABLE_TABLES
-    .union(Options::ENABLE_FOOTNOTES)
-    .union(Options::ENABLE_STRIKETHROUGH)
-    .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_GFM);
-
-/// One doc. Each list is in the order of the file.
+/// One doc. It dereferences to its blocks, path and source.
 #[derive(Debug, Clone)]
 pub struct Document {
-    pub path: RepoPath,
-    pub source: Source,
+    pub doc: Doc,
     /// Where the Markdown starts, after any frontmatter.
     pub body_start: usize,
-    yaml: Option<Range<usize>>,
     pub outline: Outline,
 }
 
+impl Deref for Document {
+    type Target = Doc;
+
+    fn deref(&self) -> &Doc {
+        &self.doc
+    }
+}
+
+/// Each list is in the order of the file.
 #[derive(Debug, Clone, Default)]
 pub struct Outline {
     pub headings: Vec<Heading>,
@@ -39,10 +40,6 @@ pub struct Outline {
     pub code_spans: Vec<Range<usize>>,
     pub fences: Vec<Fence>,
     pub comments: Vec<Comment>,
-    /// The values of `id` and `name` attributes in HTML.
-    pub html_anchors: Vec<String>,
-    /// Each `[text][label]` whose label has no definition.
-    pub undefined_references: Vec<Range<usize>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,16 +55,9 @@ pub struct Heading {
     pub section: Range<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LinkKind {
-    Link,
-    Image,
-}
-
 /// A link or an image: inline, by reference or in HTML.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Link {
-    pub kind: LinkKind,
     /// The destination, with Markdown's escapes undone.
     pub target: String,
     pub range: Range<usize>,
@@ -113,13 +103,9 @@ impl Document {
     }
 
     pub fn parse(path: RepoPath, source: Source) -> Self {
-        let (yaml, body_start) = frontmatter::split(source.text());
-        let outline = builder::outline(source.text(), body_start);
-        Self { path, source, body_start, yaml, outline }
-    }
-
-    pub fn text(&self) -> &str {
-        self.source.text()
+        let (_, body_start) = split_frontmatter(source.text());
+        let doc = Doc::parse(path, source);
+        Self { outline: Outline::of(&doc), doc, body_start }
     }
 
     /// The parser's own events, for a reader that needs more than the outline.
@@ -129,7 +115,7 @@ impl Document {
 
     /// Empty if the doc has none. The range of an error counts from the start of the file.
     pub fn frontmatter(&self) -> Result<Frontmatter, YamlError> {
-        Frontmatter::parse(self.text(), self.yaml.clone().unwrap_or_default())
+        Frontmatter::parse(self.text(), self.doc.frontmatter.clone().unwrap_or_default())
     }
 
     /// The first heading of level 1.
@@ -197,7 +183,7 @@ impl LocalTarget {
 
 /// The events of a whole file, less its frontmatter, with ranges that count from its start.
 pub fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    let (_, start) = frontmatter::split(text);
+    let (_, start) = split_frontmatter(text);
     let events = Parser::new_ext(&text[start..], DIALECT).into_offset_iter();
     events.map(move |(event, range)| (event, range.start + start..range.end + start))
 }
@@ -216,12 +202,6 @@ pub(crate) fn list_item(line: &str) -> Option<&str> {
         if after_number.len() < line.len() { &['.', ')'] } else { &['-', '*', '+'] };
     let rest = after_number.strip_prefix(marks)?;
     rest.starts_with(char::is_whitespace).then(|| rest.trim())
-}
-
-/// Where `part`, which must be a slice of `whole`, lies in it.
-pub(crate) fn range_in(whole: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
-    start..start + part.len()
 }
 
 /// The first place in `within` that spells `value`, or all of `within` if it is written otherwise.

@@ -29,8 +29,8 @@ fn the_outline_points_at_the_text_whatever_the_line_ending() {
             outline.comments.iter().map(|c| at(&c.content)).collect::<Vec<_>>(),
             ["[x](y)"; 2]
         );
-        assert_eq!(outline.undefined_references.iter().map(at).collect::<Vec<_>>(), ["[u][nope]"]);
-        assert_eq!(outline.html_anchors, ["here"]);
+        assert_eq!(doc.undefined_references.iter().map(at).collect::<Vec<_>>(), ["[u][nope]"]);
+        assert_eq!(doc.labels[0].name, "here");
         assert_eq!(at(&doc.frontmatter().unwrap().range_of("title")), "x");
     }
 }

@@ -94,7 +94,7 @@ pub fn move_routes(draft: &mut Draft, old: &ConfigV1, workspace: &Workspace) -> 
             return Err(BLOCKED.error(message).in_file(&to).into());
         }
         draft.set(&to, Some(moved), Role::Routes)?;
-        originals.push(doc.path);
+        originals.push(doc.doc.path);
     }
     // Version 1 could be configured to keep the index where version 2 does.
     if let Some(source) = draft.source(&workspace.route_index())? {

@@ -1,1 +1,0 @@
-//! Where a link in a doc leads.
