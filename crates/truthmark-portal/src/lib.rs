@@ -20,6 +20,7 @@ pub use output::{Site, Written};
 use rayon::prelude::*;
 use truthmark_docs::Project;
 use truthmark_drift::Report;
+use truthmark_repo::sharing::Sharing;
 use truthmark_repo::{Diagnostic, RepoPath, Result, Rule, Severity, Tree};
 
 use crate::body::Body;
@@ -27,12 +28,14 @@ use crate::library::Library;
 use crate::map::CodeMap;
 use crate::pages::Pages;
 
-pub const RULES: &[&Rule] = &[&library::SKIPPED, &output::OCCUPIED];
+pub const RULES: &[&Rule] = &[&library::SKIPPED, &library::HELD_BACK, &output::OCCUPIED];
 
 /// What a site is made from.
 #[derive(Debug, Clone, Copy)]
 pub struct Portal<'a> {
     pub tree: &'a Tree,
+    /// Every doc, picture and excerpt of code is read through this.
+    pub sharing: &'a Sharing,
     /// The config and routes, where there are any.
     pub project: Option<&'a Project<'a>>,
     /// `None` if drift was not looked for.
@@ -52,7 +55,7 @@ impl Portal<'_> {
     pub fn render(&self) -> Site {
         let ((library, mut diagnostics), map) =
             rayon::join(|| Library::read(self), || CodeMap::of(self));
-        let render = |doc| Body::render(doc, self.tree, &library, &map);
+        let render = |doc| Body::render(doc, self, &library, &map);
         let bodies: Vec<_> = library.docs.par_iter().map(render).collect();
         let files = Pages::new(self, &library, &bodies, &map).files();
 
@@ -63,11 +66,23 @@ impl Portal<'_> {
             ..problem.clone()
         }));
         diagnostics.extend(self.unchecked().cloned());
+        let all = self.drift.map_or(0, |checked| checked.report.diagnostics.len());
+        let held = all - self.diagnostics().count();
+        diagnostics.extend((held > 0).then(|| {
+            let message =
+                format!("findings not shown, as they quote a file that is held back: {held}");
+            library::HELD_BACK.finding(Severity::Review, message)
+        }));
         Site { files, docs: library.docs.len(), diagnostics }
     }
 
+    /// A finding quotes its doc and its code, so it stays behind if either does.
     fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.drift.iter().flat_map(|checked| &checked.report.diagnostics)
+        let is_held = |path: &str| self.sharing.why_held(path).is_some();
+        self.drift.iter().flat_map(|checked| &checked.report.diagnostics).filter(move |found| {
+            !found.file.as_deref().is_some_and(is_held)
+                && !finding::source_of(found).is_some_and(|path| is_held(&path))
+        })
     }
 
     fn findings(&self) -> impl Iterator<Item = &Diagnostic> {

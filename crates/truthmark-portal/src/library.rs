@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::iter::Either;
 use rayon::prelude::*;
 use truthmark_docs::classify::{Class, classify, is_markdown};
 use truthmark_docs::markdown::{Document, Frontmatter};
 use truthmark_docs::{Kind, Lane};
-use truthmark_repo::{Category, Diagnostic, RepoPath, Result, Rule, Severity};
+use truthmark_repo::{Category, Diagnostic, RepoPath, Rule, Severity, Source};
 
 use crate::finding::Finding;
 use crate::{Portal, address};
@@ -38,15 +37,14 @@ impl<'a> Library<'a> {
                 chosen.entry(entry.path.clone()).or_default().push(finding);
             }
         }
-        let (docs, skipped) = chosen.par_iter().partition_map(|(path, findings)| {
-            match Doc::read(portal, path, findings) {
-                Ok(doc) => Either::Left(doc),
-                Err(error) => Either::Right(
-                    SKIPPED.finding(Severity::Review, format!("no page: {error}")).in_file(path),
-                ),
-            }
-        });
-        (Self { docs }, skipped)
+        let read: Vec<_> = (chosen.par_iter())
+            .map(|(path, findings)| {
+                let (document, note) = read_shared(portal, path);
+                (document.map(|document| Doc::new(portal, document, findings)), note)
+            })
+            .collect();
+        let (docs, notes): (Vec<_>, Vec<_>) = read.into_iter().unzip();
+        (Self { docs: docs.into_iter().flatten().collect() }, notes.into_iter().flatten().collect())
     }
 
     pub fn position(&self, path: &str) -> Option<usize> {
@@ -81,26 +79,46 @@ fn paths(portal: &Portal<'_>) -> BTreeSet<RepoPath> {
     markdown.filter(is_for_readers).cloned().chain(truth).collect()
 }
 
+/// What may be published of a doc, and a note unless that is the doc as it stands.
+fn read_shared(portal: &Portal<'_>, path: &RepoPath) -> (Option<Document>, Option<Diagnostic>) {
+    let note = |rule: &'static Rule, severity, message| {
+        Some(rule.finding(severity, message).in_file(path))
+    };
+    let skipped = |error| (None, note(&SKIPPED, Severity::Review, format!("no page: {error}")));
+    let real = match portal.tree.resolve(path) {
+        Ok(real) => real,
+        Err(error) => return skipped(error),
+    };
+    match portal.sharing.why_held(&real) {
+        Some(held) => {
+            let source = held.stand_in.as_ref().map(|bytes| Source::decode(path.as_str(), bytes));
+            let outcome = if source.is_some() { "not shown as it is on disk" } else { "no page" };
+            let note = note(&HELD_BACK, Severity::Info, format!("{outcome}: {}", held.reason));
+            (source.map(|source| Document::parse(path.clone(), source)), note)
+        }
+        None if portal.sharing.is_free(&real) => Document::read(portal.tree, path)
+            .map_or_else(skipped, |document| (Some(document), None)),
+        None => (None, note(&HELD_BACK, Severity::Info, "no page: git ignores it".to_owned())),
+    }
+}
+
 impl<'a> Doc<'a> {
-    fn read(portal: &Portal<'_>, path: &RepoPath, findings: &[&'a Diagnostic]) -> Result<Self> {
-        let document = match portal.project {
-            Some(project) => project.document(path)?,
-            None => Document::read(portal.tree, path)?,
-        };
+    fn new(portal: &Portal<'_>, document: Document, findings: &[&'a Diagnostic]) -> Self {
+        let path = &document.path;
         let frontmatter = document.frontmatter().unwrap_or_default();
         let titles = [document.title(), frontmatter.text("title")].into_iter().flatten();
         let title = titles.map(str::trim).find(|title| !title.is_empty());
         let kind = portal.project.and_then(|project| {
             project.routes.kind_of(path).or_else(|| Kind::of_path(project.workspace(), path))
         });
-        Ok(Self {
+        Self {
             title: title.map_or_else(|| title_of_path(path), str::to_owned),
             url: address::page("doc", path),
             findings: Finding::all_in(&document.source, findings),
             kind,
             frontmatter,
             document,
-        })
+        }
     }
 
     pub fn path(&self) -> &RepoPath {
@@ -135,4 +153,15 @@ pub const SKIPPED: Rule = Rule {
     explanation: "The doc could not be read, is above the size limit, or is a link that leads out \
         of the repository. The rest of the site was rendered.",
     help: "make the file readable, or list it under `ignore` in the config",
+};
+
+pub const HELD_BACK: Rule = Rule {
+    code: "portal-held-back",
+    category: Category::Portal,
+    summary: "Something may not leave the checkout, and is not in the portal",
+    explanation: "A site is made to be shared, so it leaves out what review leaves out: ignored \
+        files, personal files such as `CLAUDE.local.md`, secrets that are not committed, and the \
+        plain text of encrypted files. Where it can, the page shows what git stores, or masks the \
+        secret.",
+    help: "to publish a personal or ignored doc, commit it",
 };

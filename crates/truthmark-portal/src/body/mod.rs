@@ -13,13 +13,12 @@ use std::ops::Range;
 use marks::Marks;
 use pulldown_cmark::{Alignment, CowStr, Event, LinkType, Tag, TagEnd};
 use targets::{Picture, Target, Targets};
-use truthmark_repo::Tree;
 pub use words::Words;
 
-use crate::address;
 use crate::html::escape;
 use crate::library::{Doc, Library};
 use crate::map::CodeMap;
+use crate::{Portal, address};
 
 #[derive(Debug, Default)]
 pub struct Body {
@@ -34,18 +33,29 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn render(doc: &Doc<'_>, tree: &Tree, library: &Library<'_>, map: &CodeMap) -> Self {
+    pub fn render(
+        doc: &Doc<'_>,
+        portal: &Portal<'_>,
+        library: &Library<'_>,
+        map: &CodeMap,
+    ) -> Self {
         let events: Vec<_> = doc.document.events().collect();
         let words = Words::of(&doc.document, &events);
         let mut writer = Writer {
             doc,
-            targets: Targets { from: doc.path(), tree, library, map },
+            targets: Targets {
+                from: doc.path(),
+                tree: portal.tree,
+                sharing: portal.sharing,
+                library,
+                map,
+            },
             marks: Marks::new(&doc.findings),
             body: Self { words, ..Self::default() },
             out: Vec::with_capacity(events.len()),
             closers: Vec::new(),
             table: Table::default(),
-            anchors: &doc.document.outline.html_anchors,
+            anchors: &doc.document.anchors[doc.document.outline.headings.len()..],
         };
         let mut events = events.into_iter();
         while let Some((event, range)) = events.next() {
@@ -179,8 +189,8 @@ impl<'a> Writer<'a> {
 
     /// The doc's own HTML, as text. Links to its anchors still arrive.
     fn raw(&mut self, html: &str, range: Range<usize>) {
-        while let Some((anchor, rest)) = self.anchors.split_first()
-            && html.contains(anchor)
+        while let Some(at) = self.anchors.iter().take(2).position(|anchor| html.contains(anchor))
+            && let Some((anchor, rest)) = self.anchors[at..].split_first()
         {
             self.markup(format!("<span id=\"{}\"></span>", escape(anchor)));
             self.anchors = rest;

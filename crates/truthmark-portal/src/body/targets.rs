@@ -1,7 +1,8 @@
 //! Where a doc's links and images may lead.
 
 use truthmark_docs::markdown::LocalTarget;
-use truthmark_repo::{RepoPath, Tree};
+use truthmark_repo::sharing::Sharing;
+use truthmark_repo::{RepoPath, Source, Tree};
 
 use crate::address::{self, UP};
 use crate::library::Library;
@@ -40,6 +41,7 @@ pub enum Picture {
 pub struct Targets<'a> {
     pub from: &'a RepoPath,
     pub tree: &'a Tree,
+    pub sharing: &'a Sharing,
     pub library: &'a Library<'a>,
     pub map: &'a CodeMap,
 }
@@ -79,10 +81,11 @@ impl Targets<'_> {
         self.candidates(&LocalTarget::parse(destination)?).find_map(|path| {
             let extension = path.extension()?.to_ascii_lowercase();
             if BITMAPS.contains(&extension.as_str()) {
-                let bytes = self.tree.read(&path).ok()?;
+                let bytes = self.sharing.read(&path).ok()??;
                 return Some(Picture::File { url: address::image(&bytes, &extension), bytes });
             }
-            let drawing = (extension == "svg").then(|| self.tree.source(&path).ok())??;
+            let drawing = (extension == "svg").then(|| self.sharing.read(&path).ok()?)??;
+            let drawing = Source::decode("", &drawing);
             let text = Some(drawing.with_lf()).filter(|text| text.len() <= MAX_DRAWING_BYTES)?;
             Some(Picture::Inline(format!("data:image/svg+xml,{}", address::encode(&text))))
         })

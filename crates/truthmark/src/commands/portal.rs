@@ -6,6 +6,7 @@ use serde_json::json;
 use truthmark_docs::Project;
 use truthmark_drift::Drift;
 use truthmark_portal::{Checked, Portal, default_folder};
+use truthmark_repo::sharing::Sharing;
 use truthmark_repo::{Folder, Result, Severity, View};
 
 use crate::cli::Context;
@@ -36,7 +37,9 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
         None => args.all.then(|| super::drift::audit(&drift)).transpose()?,
     };
     let checked = report.as_ref().map(|report| Checked { report, base });
-    let site = Portal { tree: &tree, project: project.as_ref(), drift: checked }.render();
+    let sharing = Sharing::of(&repo)?;
+    let site = Portal { tree: &tree, sharing: &sharing, project: project.as_ref(), drift: checked }
+        .render();
 
     let (shown, place) = match &args.output {
         Some(output) => (output.display().to_string(), context.path(output)),

@@ -102,3 +102,30 @@ fn bad_arguments_write_nothing() {
     }
     assert!(!repo.exists(SITE));
 }
+
+#[test]
+fn what_may_not_leave_the_checkout_is_in_no_file_of_the_site() {
+    let repo = routed();
+    repo.write("docs/terms.md", "`DAYS_TO_PAY` is 30.\n").write("docs/mine.md", "Shared.\n");
+    repo.write(".gitignore", "ignored.md\n").commit("State the terms");
+    repo.git(&["update-index", "--skip-worktree", "docs/mine.md"]);
+    for path in [
+        "docs/mine.md",
+        "CLAUDE.local.md",
+        "docs/a.local.md",
+        "docs/a.local.svg",
+        "docs/ignored.md",
+    ] {
+        repo.write(path, "# PRIVATE\n\nPRIVATE: `DAYS_TO_PAY` is 30.\n");
+    }
+    repo.write("docs/new.md", "![a](a.local.svg)\n").edit("src/billing/invoice.py", "30", "14");
+    let run = repo.truthmark(&["portal", "--base", "HEAD", "--json"]).expect(0);
+    for path in ["docs/a.local.md", "docs/mine.md"] {
+        assert!(run.findings().contains(&format!("info portal-held-back {path}")), "{path}");
+    }
+    let site = Site::read(&repo, SITE);
+    assert!(site.article("mine").contains("Shared.") && site.article("terms").contains("<mark"));
+    for (path, text) in &site.0 {
+        assert!(!text.contains("PRIVATE"), "{path}");
+    }
+}
