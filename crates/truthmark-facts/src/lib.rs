@@ -17,6 +17,7 @@
 // Some classes of node occur in one grammar only.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
+pub mod commands;
 mod evaluate;
 mod facts;
 mod languages;

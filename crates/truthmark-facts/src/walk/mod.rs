@@ -30,6 +30,9 @@ mod visibility;
 
 use std::cell::OnceCell;
 
+pub use self::attributes::attributes;
+pub use self::target::Target;
+
 use self::aliases::Aliases;
 use self::bindings::Pending;
 use self::calls::ArgumentScope;

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "default")]
 
+mod commands;
 mod fingerprints;
 mod limits;
 mod manifests;
