@@ -55,12 +55,10 @@ impl<'t> Interpreter<'t> {
                 return Some(Value::Option(self.drafts.option(option)));
             }
             (Value::Unknown, "yargs") => {
-                return Some(
-                    self.library_name(
-                        call.node.tokens().find(|it| it.text() == "yargs")?,
-                        site.frame,
-                    ),
-                );
+                return Some(self.library_name(
+                    call.node.tokens().find(|it| it.text() == "yargs")?,
+                    site.frame,
+                ));
             }
             (&Value::Option(option), name) => {
                 let option = &mut self.drafts.options[option];

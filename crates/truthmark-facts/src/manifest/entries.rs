@@ -159,7 +159,7 @@ pub fn of_words(text: &str) -> Vec<Entry> {
         let quoted: Vec<_> = rest.split(['"', '\'']).skip(1).step_by(2).collect();
         let bare = rest.trim_matches([' ', '\t', '=', ':', '(', ')']);
         // `spec.version = Oven::VERSION` states no value.
-        let is_code = rest.contains('=') || bare.contains(['(', '{']);
+        let is_code = rest.trim_start().starts_with('=') || bare.contains(['(', '{']);
         let value = quoted.first().copied().or(Some(bare).filter(|it| !it.is_empty() && !is_code));
         match rest {
             ")" => path.clear(),

@@ -29,10 +29,11 @@ pub struct Manifest {
     /// There may be other tasks: an include, a pattern rule, a syntax error. A Makefile can always
     /// build files, so this says nothing of its names that have a dot or a slash.
     pub tasks_open: bool,
-    /// Python's extras and dependency groups, and Cargo's features.
+    /// Python's extras and Cargo's features.
     pub extras: Vec<Named>,
     /// There may be other extras, as when a build script supplies them.
     pub extras_open: bool,
+    /// Container images among them, each with its tag as its version.
     pub dependencies: Vec<Requirement>,
     /// By names such as `python`, `node`, `go` and `rust`.
     pub toolchains: Vec<Requirement>,
@@ -178,6 +179,18 @@ impl Manifest {
                 let requirement = requirement(&value);
                 let version = requirement.version.clone().or_else(|| beside("version"));
                 self.dependencies.push(Requirement { version, ..requirement });
+            }
+            (Meaning::Image, Some(Named { name, span })) => {
+                let image = name.split_whitespace().find(|it| !it.starts_with("--"));
+                let image = image.and_then(|it| it.split('@').next()).unwrap_or_default();
+                let (name, tag) = image.rsplit_once(':').filter(|it| !it.1.contains('/')).unzip();
+                let version = tag.map(str::to_owned);
+                let name = name.unwrap_or(image).to_owned();
+                self.dependencies.extend((!image.contains('$')).then_some(Requirement {
+                    name,
+                    version,
+                    span,
+                }));
             }
             (Meaning::Toolchain(name), Some(Named { name: version, span })) => {
                 let name = if name.is_empty() { &key } else { name };

@@ -32,6 +32,8 @@ pub enum Meaning {
     /// There are more extras if the value holds this, or is no plain value.
     MoreExtrasIf(&'static str),
     Dependency,
+    /// A container image, whose tag is its version.
+    Image,
     /// The value is the version.
     DependencyByKey,
     /// The value is the version of this toolchain or, if that is empty, of the one in the key.
@@ -77,6 +79,7 @@ const FILES: &[(&str, Format, Rows)] = &[
     ("justfile Justfile .justfile", Recipes(Runner::Just), &[]),
     ("Taskfile.y*ml taskfile.y*ml Taskfile.dist.y*ml", Tree(".yaml"), TASKFILE),
     ("compose.*ml docker-compose*ml", Tree(".yaml"), COMPOSE),
+    ("Dockerfile Containerfile Dockerfile.* *.Dockerfile", Words, &[("FROM", Image)]),
     (".nvmrc .node-version", Words, &[("-", Toolchain("node"))]),
     (".python-version", Words, &[("-", Toolchain("python"))]),
     (".ruby-version", Words, &[("-", Toolchain("ruby"))]),
@@ -116,8 +119,7 @@ const PYPROJECT: Rows = &[
     ("project/scripts/* project/gui-scripts/* tool/poetry/scripts/*", ProgramByKey),
     ("tool/poe/tasks/*", Task(Runner::Poe)),
     ("tool/poe/include tool/poe/include_script tool/poe/groups", MoreTasks),
-    ("project/optional-dependencies/* dependency-groups/*", Extra),
-    ("tool/poetry/extras/* tool/poetry/group/* tool/uv/dev-dependencies", Extra),
+    ("project/optional-dependencies/* tool/poetry/extras/*", Extra),
     ("project/dynamic/-", MoreExtrasIf("optional-dependencies")),
     ("project/dependencies/- project/optional-dependencies/*/- dependency-groups/*/-", Dependency),
     ("tool/uv/dev-dependencies/- build-system/requires/-", Dependency),
@@ -200,4 +202,5 @@ const SWIFT: Rows =
 const TASKFILE: Rows =
     &[("tasks/* tasks/*/aliases/-", Task(Runner::Task)), ("includes", MoreTasks)];
 
-const COMPOSE: Rows = &[("services/*", Task(Runner::Compose)), ("include", MoreTasks)];
+const COMPOSE: Rows =
+    &[("services/*", Task(Runner::Compose)), ("services/*/image", Image), ("include", MoreTasks)];

@@ -84,9 +84,10 @@ fn every_ecosystem_is_read() {
             "// swift-tools-version:5.9\nlet package = Package(\n  name: \"Oven\",\n",
         ),
         ("Taskfile.yml", "tasks:\n  bake:\n    aliases: [b]\n    cmds: [x]\n"),
-        ("compose.yaml", "services:\n  web:\n    image: x\n  db: {}\n"),
+        ("compose.yaml", "services:\n  web:\n    image: ghcr.io/bakery/web:1.2\n  db: {}\n"),
         ("Makefile", "BIN = oven\nall: $(BIN)\n\tx: y\n$(BIN): a.o\n%.o: %.c\n"),
         ("justfile", "alias b := bake\n[private]\nbake tray='a:b':\n    import x\n"),
+        ("Dockerfile", "FROM --platform=linux/amd64 python:3.12-slim AS build\nFROM a:${TAG}\n"),
         (".nvmrc", "v20.11.0\n"),
         (".tool-versions", "nodejs 20.1.0\npython 3.12.1\n"),
     ];
