@@ -3,6 +3,9 @@
 use truthmark_repo::process::{millis, tail};
 use truthmark_repo::{Folder, Result, Scratch};
 
+use crate::catalog::Scenario;
+use crate::catalog::format::Judging;
+use crate::fairness;
 use crate::gates::{Gates, Work};
 use crate::judge::{Evidence, Judge, JudgeStatus, Verdict};
 use crate::program::Output;
@@ -47,7 +50,8 @@ impl Grader {
         let was_cut_short = output.cause.as_ref().is_some_and(|c| c.id != CauseKind::AgentFailed);
         let mut gates = if was_cut_short { work.trespasses() } else { work.gates()? };
         let agent_patch = stage.before.patch(&work.after)?;
-        let cause = output.cause.clone().or_else(|| self.missing_trace(&gates));
+        let spoiled = fairness::spoiled(&work, slot.arm, output)?;
+        let cause = spoiled.or(output.cause.clone()).or_else(|| self.unchecked(&work, &gates));
 
         let evidence = Evidence { work: &work, gates: &gates, output, agent_patch: &agent_patch };
         let is_due = cause.is_none() && gates.status == GateStatus::Passed;
@@ -55,7 +59,7 @@ impl Grader {
 
         let unmeasured = self.unmeasured(output, &verdict, &judge_usage);
         gates.add(unmeasured.clone());
-        let (status, cause) = self.conclude(cause, &gates, &verdict);
+        let (status, cause) = self.conclude(slot.scenario, cause, &gates, &verdict);
         Ok(Trial {
             status,
             agent_exit_code: output.exit_code,
@@ -67,7 +71,9 @@ impl Grader {
             digests: stage.digests.clone(),
             enforcement: output.enforcement,
             traced: output.trace.is_some(),
-            excerpts: excerpts(&slot.scenario.prompt, &agent_patch, output),
+            held_back: stage.held_back.clone(),
+            hook_message: None,
+            excerpts: excerpts(&work, &agent_patch, output),
             ..self.ungraded(slot, None)
         })
     }
@@ -92,13 +98,23 @@ impl Grader {
             digests: Digests::default(),
             enforcement: None,
             traced: false,
+            held_back: Vec::new(),
+            hook_message: None,
             excerpts: Excerpts::default(),
         }
     }
 
-    fn missing_trace(&self, gates: &Gates) -> Option<Cause> {
-        let is_missed = self.require_trace && !gates.not_observed.is_empty();
-        is_missed.then(|| CauseKind::NoTrace.because("some gates need a trace, and there is none"))
+    /// Why a pass would rest on too little.
+    fn unchecked(&self, work: &Work, gates: &Gates) -> Option<Cause> {
+        let scenario = work.scenario;
+        let needs_trace =
+            scenario.judging == Judging::None && !scenario.expected.checks_the_result();
+        if (self.require_trace || needs_trace) && !gates.not_observed.is_empty() {
+            return Some(CauseKind::NoTrace.because("some gates need a trace, and there is none"));
+        }
+        let is_empty = needs_trace && !work.has_trace_gates();
+        is_empty
+            .then(|| CauseKind::NoJudge.because("with `judge: none` it needs a gate, and has none"))
     }
 
     /// Only an agent or a judge that finished owes its usage.
@@ -119,13 +135,19 @@ impl Grader {
         is_due: bool,
         keep: Option<&Folder>,
     ) -> Result<(Verdict, Phase)> {
-        if let Some(judge) = self.judge.as_ref().filter(|_| is_due) {
+        let is_wanted = evidence.work.scenario.judging == Judging::Required;
+        if let Some(judge) = self.judge.as_ref().filter(|_| is_due && is_wanted) {
             let scratch = Scratch::new()?;
             let folder = keep.unwrap_or(&scratch);
-            return judge.ask(evidence.work.scenario, &evidence.write(folder)?, folder);
+            let (verdict, usage) =
+                judge.ask(evidence.work.scenario, &evidence.write(folder)?, folder)?;
+            let unseen = evidence.left_out().filter(|_| verdict.status == JudgeStatus::Passed);
+            let doubt = |note| Verdict::noting(JudgeStatus::NotEvaluable, note);
+            return Ok((unseen.map_or(verdict, doubt), usage));
         }
         keep.map(|folder| evidence.write(folder)).transpose()?;
         let verdict = match is_due {
+            _ if !is_wanted => Verdict::noting(JudgeStatus::Skipped, "the gates decide alone"),
             true => Verdict::noting(JudgeStatus::NotEvaluable, "no judge was given"),
             false => Verdict::noting(JudgeStatus::Skipped, "no verdict could change the result"),
         };
@@ -134,15 +156,22 @@ impl Grader {
 
     fn conclude(
         &self,
+        scenario: &Scenario,
         cause: Option<Cause>,
         gates: &Gates,
         verdict: &Verdict,
     ) -> (Status, Option<Cause>) {
-        let crashed = cause.as_ref().is_some_and(|cause| cause.id == CauseKind::AgentFailed);
+        let why = cause.as_ref().map(|cause| cause.id);
+        if matches!(why, Some(CauseKind::SkillVisible | CauseKind::AnswerKeySeen)) {
+            return (Status::NotEvaluable, cause);
+        }
+        let crashed = why == Some(CauseKind::AgentFailed);
         if crashed || gates.status == GateStatus::Failed || verdict.status == JudgeStatus::Failed {
             return (Status::Failed, cause);
         }
-        if verdict.status == JudgeStatus::Passed {
+        if verdict.status == JudgeStatus::Passed
+            || scenario.judging == Judging::None && why.is_none()
+        {
             return (Status::Passed, None);
         }
         let kind =
@@ -153,11 +182,11 @@ impl Grader {
     }
 }
 
-fn excerpts(prompt: &str, patch: &str, output: &Output) -> Excerpts {
+fn excerpts(work: &Work, patch: &str, output: &Output) -> Excerpts {
     Excerpts {
-        prompt: excerpt(prompt, REPORT_BYTES),
-        diff: patch_excerpt(patch, DIFF_BYTES),
-        report: excerpt(&output.message, REPORT_BYTES),
-        stderr: tail(&output.stderr, STDERR_BYTES).to_owned(),
+        prompt: excerpt(&work.scenario.prompt, REPORT_BYTES),
+        diff: patch_excerpt(&work.masked(patch), DIFF_BYTES),
+        report: excerpt(&work.masked(&output.message), REPORT_BYTES),
+        stderr: tail(&work.masked(&output.stderr), STDERR_BYTES).to_owned(),
     }
 }

@@ -32,6 +32,8 @@ pub struct Call<'a> {
     pub variables: Vec<(&'static str, OsString)>,
     /// The folder and name of the usage file that a command may write.
     pub sidecar: (&'a Folder, &'static str),
+    /// The PATH, if it is not ours.
+    pub search_path: Option<OsString>,
     pub timeout: Duration,
 }
 
@@ -67,9 +69,9 @@ impl Program {
     }
 
     /// Refuses a task that the host cannot confine. It starts nothing.
-    pub fn check(&self, task: Task) -> Result<()> {
+    pub fn check(&self, task: Task) -> Result<Option<Enforcement>> {
         let request = Request { task, folder: &self.typed_in, prompt: "", model: None };
-        self.agent.prepare(&request).map(drop)
+        self.agent.prepare(&request).map(|launch| launch.enforcement)
     }
 
     pub fn run(&self, call: Call) -> Output {
@@ -117,6 +119,7 @@ impl Program {
         env.extend(
             call.variables.iter().map(|(name, value)| (variable(name), Some(value.clone()))),
         );
+        env.extend(call.search_path.clone().map(|path| ("PATH".into(), Some(path))));
         launch.job.timeout = Some(call.timeout);
         let enforcement = launch.enforcement;
         Ok((launch.run()?, enforcement))

@@ -5,8 +5,8 @@ use truthmark_repo::{Folder, RepoPath, Result, Scratch};
 use crate::catalog::Scenario;
 use crate::gates::Work;
 use crate::skills::Arm;
-use crate::stage::{self, Files, Stage};
-use crate::suite::missing_program;
+use crate::stage::{Files, Stage};
+use crate::suite::unavailable;
 use crate::verdict::{Failure, Status, word};
 
 const JUNK: &str = "junk\n";
@@ -31,12 +31,10 @@ enum Impostor {
 
 pub fn examine(scenario: &Scenario) -> Finding {
     let undecided = |note| Finding { status: Status::NotEvaluable, notes: vec![note] };
-    if let Some(cause) = missing_program(scenario) {
+    if let Some(cause) = unavailable(scenario) {
         return undecided(cause.message);
     }
-    let expected = &scenario.expected;
-    let wants_change = !(expected.must_change.is_empty() && expected.must_delete.is_empty());
-    if wants_change && scenario.paths.solution.is_none() {
+    if scenario.expected.wants_change() && scenario.solution.is_none() {
         return undecided("it requires a change, but has no `solution.patch`".to_owned());
     }
     match faults(scenario) {
@@ -60,17 +58,19 @@ fn faults(scenario: &Scenario) -> Result<Vec<String>> {
         Ok((work.after, failures))
     };
 
-    scenario.paths.solution.iter().try_for_each(|solution| stage::apply(solution, &folder))?;
+    scenario.solution.iter().try_for_each(|solution| solution.apply(&folder))?;
     let (solved, failures) = grade(report)?;
     let describe = |f: &Failure| format!("the solution fails {}: {}", word(f.id), f.message);
     let mut faults: Vec<_> = failures.iter().map(describe).collect();
 
     let differences = stage.before.diff(&solved);
-    let impostors = match (differences.is_empty(), scenario.expected.report.contains.is_empty()) {
-        (false, _) => &[Impostor::Idle, Impostor::Junk][..],
-        (true, false) => &[Impostor::Idle, Impostor::Meddling],
-        (true, true) => &[Impostor::Meddling],
-    };
+    let rules = &scenario.expected.report;
+    let impostors =
+        match (differences.is_empty(), rules.contains.is_empty() && rules.names.is_empty()) {
+            (false, _) => &[Impostor::Idle, Impostor::Junk][..],
+            (true, false) => &[Impostor::Idle, Impostor::Meddling],
+            (true, true) => &[Impostor::Meddling],
+        };
     for impostor in impostors {
         let (report, fault) = match impostor {
             Impostor::Idle => (EMPTY_CLAIM, "an agent that does nothing passes"),

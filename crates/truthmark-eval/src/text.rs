@@ -1,4 +1,4 @@
-//! Markdown from templates, in which an agent's words stay text.
+//! Markdown and YAML from templates, in which an agent's words stay text.
 
 use minijinja::Environment;
 use minijinja::syntax::SyntaxConfig;
@@ -14,6 +14,7 @@ pub fn render(template: &str, context: impl Serialize) -> String {
     environment.add_filter("fenced", fenced);
     environment.add_filter("plain", plain);
     environment.add_filter("cell", cell);
+    environment.add_filter("quoted", quoted);
     environment.render_str(template, Serde(context)).expect("a built-in template renders")
 }
 
@@ -23,6 +24,15 @@ fn fenced(text: &str, language: Option<&str>) -> String {
     let fence = "`".repeat(longest_run.max(2) + 1);
     let text = text.trim_end().replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "");
     format!("{fence}{}\n{text}\n{fence}", language.unwrap_or("text"))
+}
+
+/// A YAML string. JSON's strings are YAML's too, but for the few characters that only YAML escapes.
+fn quoted(text: &str) -> String {
+    let escape = |c: char| match c.is_control() || "\u{2028}\u{2029}\u{feff}".contains(c) {
+        true => format!("\\u{:04x}", u32::from(c)),
+        false => c.to_string(),
+    };
+    serde_json::Value::from(text).to_string().chars().map(escape).collect()
 }
 
 /// One line that makes no link, tag or emphasis. Plain code spans are kept.

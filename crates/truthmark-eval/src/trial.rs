@@ -65,6 +65,12 @@ pub struct Trial {
     pub enforcement: Option<Enforcement>,
     /// Whether the agent's tool calls were seen.
     pub traced: bool,
+    /// The files of the fixture or the skills that the agent did not get, each with the reason.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub held_back: Vec<String>,
+    /// What `hook` gave the person who drove the agent to deliver.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hook_message: Option<String>,
     pub excerpts: Excerpts,
 }
 
@@ -103,11 +109,12 @@ impl Trial {
         reasons
     }
 
-    /// What was wrong with its usage files. That fails nothing unless usage is required.
+    /// What was held back, and what was wrong with its usage files.
     pub fn warnings(&self) -> Vec<String> {
         let phases = [("agent", &self.usage.agent), ("judge", &self.usage.judge)];
         let invalid = phases.iter().filter(|(_, phase)| phase.status == UsageStatus::Invalid);
-        invalid.map(|(who, phase)| format!("{who}: {}", phase.warnings.join("; "))).collect()
+        let invalid = invalid.map(|(who, phase)| format!("{who}: {}", phase.warnings.join("; ")));
+        self.held_back.iter().map(|line| format!("held back {line}")).chain(invalid).collect()
     }
 
     /// Whether running it again might give a verdict.

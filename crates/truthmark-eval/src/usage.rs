@@ -125,6 +125,18 @@ impl Phase {
         })
     }
 
+    /// The usage of two runs.
+    pub fn and(self, next: Self) -> Self {
+        let mut warnings = [self.warnings, next.warnings].concat();
+        warnings.dedup();
+        Self {
+            status: self.status.max(next.status),
+            tokens: self.tokens + next.tokens,
+            records: [self.records, next.records].concat(),
+            warnings,
+        }
+    }
+
     /// The failure of `gate`, unless the usage was measured.
     pub fn required(&self, gate: Gate) -> Option<Failure> {
         let message = format!("token usage is required, but {}", self.warnings.join("; "));

@@ -60,11 +60,11 @@ impl RepoPath {
     }
 
     /// A path printed by git, or read from a folder.
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
+    pub fn from_bytes(bytes: &[u8]) -> Self {
         Self(decode_name(bytes).into())
     }
 
-    pub(crate) fn from_relative(path: &Path) -> Result<Self, PathError> {
+    pub fn from_relative(path: &Path) -> Result<Self, PathError> {
         let parts: Vec<_> = path.iter().map(|part| decode_name(part.as_encoded_bytes())).collect();
         Self::normalize(&parts.join("/"))
     }

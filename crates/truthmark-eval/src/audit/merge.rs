@@ -21,6 +21,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<(Setup, Vec<Trial>)> {
             return Err(refuse(format!("it differs from {} in {what}", paths[0].display())));
         }
         first.judge_command_supplied |= setup.judge_command_supplied;
+        first.judge_required |= setup.judge_required;
         first.plan.take_if(|plan| setup.plan.as_ref() != Some(plan));
         shards.extend(setup.shard.map(|shard| shard.index));
         if let Some(trial) = scenarios.iter().find(|trial| !seen.insert(trial.title())) {

@@ -47,7 +47,7 @@ pub struct Setup {
     pub agent_command: Option<String>,
     pub judge_command: Option<String>,
     pub judge_host: Option<String>,
-    /// Always true: nothing passes without a judge.
+    /// Whether any scenario needs a judge.
     pub judge_required: bool,
     /// Whether there was a judge of any kind.
     pub judge_command_supplied: bool,
@@ -158,6 +158,23 @@ impl Audit {
         groups.values_mut().for_each(|group| group.label = format!("{age} {}", group.label));
         groups
     }
+}
+
+/// Moves a finished run's files to `earlier/1`, `earlier/2` and so on, to make room for another.
+pub fn keep_earlier(folder: &Folder) -> Result<()> {
+    let Some(audit) = folder.read(&RepoPath::known(AUDIT_FILE))? else { return Ok(()) };
+    let report = folder.read(&RepoPath::known(REPORT_FILE))?;
+    let mut places = (1_u64..).map(|number| RepoPath::known(&format!("earlier/{number}")));
+    let place = places.find(|place| !folder.exists(place)).expect("the numbers do not run out");
+    for (name, bytes) in [(REPORT_FILE, report), (AUDIT_FILE, Some(audit))] {
+        bytes.map(|bytes| folder.write(&place.join(name)?, bytes)).transpose()?;
+        folder.remove(&RepoPath::known(name))?;
+    }
+    crate::commands::log(format!(
+        "the earlier audit is now in {}",
+        place.under(folder.path()).display()
+    ));
+    Ok(())
 }
 
 fn usage_of(trials: &[Trial]) -> Usage<Tokens, SuiteFailure> {

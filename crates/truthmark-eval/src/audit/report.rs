@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde_json::json;
 
 use super::Audit;
+use crate::judge::JudgeStatus;
 use crate::text;
 use crate::trial::Trial;
 use crate::verdict::Status;
@@ -27,7 +28,10 @@ impl Audit {
         let mut enforced: Vec<_> = self.scenarios.iter().filter_map(|t| t.enforcement).collect();
         enforced.sort_by_key(|enforcement| enforcement.shell as u8);
         enforced.dedup();
+        let is_unjudged =
+            |t: &Trial| t.status == Status::Passed && t.judge.status == JudgeStatus::Skipped;
         let context = json!({
+            "gates_alone": self.scenarios.iter().any(is_unjudged),
             "audit": self,
             "headline": self.headline(),
             "trials": trials,

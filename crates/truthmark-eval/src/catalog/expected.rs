@@ -10,6 +10,7 @@ use truthmark_repo::{Glob, GlobError, GlobList};
 
 use super::format::Named;
 use super::list::List;
+use super::place::Place;
 
 /// What a run must and must not do. The agent never sees this file.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -51,6 +52,27 @@ pub struct Expected {
     pub assertions: List<Assertion>,
 }
 
+impl Expected {
+    /// Whether only an agent that changes a file can pass.
+    pub fn wants_change(&self) -> bool {
+        let is_edit =
+            |rule: &Content| !(rule.no_longer_says.is_empty() && rule.now_says.is_empty());
+        !(self.must_change.is_empty() && self.must_delete.is_empty())
+            || self.content.iter().any(is_edit)
+    }
+
+    /// Whether there is any gate that needs no trace.
+    pub fn checks_the_result(&self) -> bool {
+        let Report { required, contains, lacks, names, .. } = &self.report;
+        let lists =
+            [self.content.len(), self.must_pass.len(), self.must_not_change.0.include.len()];
+        self.wants_change()
+            || self.may_change.is_some()
+            || *required
+            || lists.iter().chain(&[contains.len(), lacks.len(), names.len()]).any(|n| *n > 0)
+    }
+}
+
 fn or_default<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Report, D::Error> {
     Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
@@ -64,6 +86,12 @@ pub struct Content {
     pub contains: List<Pattern>,
     #[serde(default)]
     pub lacks: List<Pattern>,
+    /// As `lacks`, of words that were there before. Deleting or gutting the file does not count.
+    #[serde(default)]
+    pub no_longer_says: List<Pattern>,
+    /// As `contains`, of words that were not there before.
+    #[serde(default)]
+    pub now_says: List<Pattern>,
 }
 
 /// Gates on the agent's report, which is the file it wrote or else its final message.
@@ -74,6 +102,8 @@ pub struct Report {
     pub required: bool,
     pub contains: List<Pattern>,
     pub lacks: List<Pattern>,
+    /// Places in the code that the report must each point to.
+    pub names: List<Place>,
     /// Headings or labels that must each open a line. Not asked of an agent that has no skills.
     pub required_sections: List<String>,
     /// Checks the report against the result. Not asked of an agent that has no skills.

@@ -1,5 +1,6 @@
 //! Reads one YAML file of a catalog, and finds the paths that it names.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -7,7 +8,8 @@ use serde::de::{Deserialize, DeserializeOwned, Deserializer};
 use serde_json::Value;
 use truthmark_repo::{Category, Diagnostic, Error, Result, Rule, Source, read_named, yaml};
 
-use super::format::Named;
+use super::format::{Given, Named};
+use super::inline::TextOr;
 use super::read_text;
 use crate::skills::SkillSource;
 
@@ -24,7 +26,7 @@ pub const CATALOG_INVALID: Rule = Rule {
 /// How many wrong letters still make a key a misspelling.
 const TYPO_DISTANCE: usize = 2;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct File {
     pub source: Source,
     pub path: PathBuf,
@@ -52,12 +54,16 @@ impl File {
     }
 
     fn find(&self, named: &Named) -> Result<PathBuf, Box<Diagnostic>> {
+        self.find_at(&named.value.to_string_lossy(), yaml::range_of(named))
+    }
+
+    fn find_at(&self, path: &str, range: Range<usize>) -> Result<PathBuf, Box<Diagnostic>> {
         // A catalog written on Windows runs elsewhere too.
-        let relative = named.value.to_string_lossy().replace('\\', "/");
+        let relative = path.replace('\\', "/");
         let mut places = self.roots.iter().map(|root| root.join(&relative));
         places.find(|place| place.exists()).ok_or_else(|| {
             let missing = CATALOG_INVALID.error(format!("`{relative}` does not exist"));
-            Box::new(missing.at(&self.source, yaml::range_of(named)))
+            Box::new(missing.at(&self.source, range))
         })
     }
 
@@ -67,6 +73,34 @@ impl File {
 
     pub fn require_some(&self, named: Option<&Named>) -> Result<Option<PathBuf>> {
         named.map(|named| self.require(named)).transpose()
+    }
+
+    /// The path that the value names, or else what is written in its place.
+    pub fn path_or_keys<T>(&self, given: Given<T>) -> Result<Result<PathBuf, T>> {
+        let range = yaml::range_of(&given);
+        match given.value {
+            TextOr::Text(path) => Ok(Ok(self.find_at(&path, range).map_err(|missing| *missing)?)),
+            TextOr::Keys(keys) => Ok(Err(keys)),
+        }
+    }
+
+    /// The text of the file that the value names, with its path, or else the value itself.
+    pub fn text(&self, named: &Named) -> Result<(String, Option<PathBuf>)> {
+        let value = named.value.to_string_lossy();
+        // `promt.md` and `my prompt.md` are mistakes, and `Done.` is not.
+        let has_extension = value.rsplit_once('.').is_some_and(|(_, end)| {
+            !end.is_empty() && end.chars().all(|c| c.is_ascii_alphanumeric())
+        });
+        let is_like_path = match value.split(char::is_whitespace).count() {
+            1 => has_extension || !value.ends_with(['.', '!', '?']),
+            2 => has_extension,
+            _ => false,
+        };
+        match self.find(named) {
+            Ok(path) => Ok((read_text(&path)?, Some(path))),
+            Err(missing) if is_like_path => Err((*missing).into()),
+            Err(_) => Ok((value.into_owned(), None)),
+        }
     }
 
     /// The text of each rubric. A missing one is only a warning.

@@ -1,13 +1,31 @@
 //! `catalog.yaml` and `scenario.yaml`, as people write them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use truthmark_repo::yaml::Spanned;
 
+use super::expected::Expected;
+use super::inline::TextOr;
+use super::list::List;
+
 /// A path, with its place in the file that names it.
 pub type Named = Spanned<PathBuf>;
+
+/// A path, or its content written in place.
+pub type Given<T> = Spanned<TextOr<T>>;
+
+/// Whether a trial needs a judge.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Judging {
+    #[default]
+    Required,
+    /// The gates decide alone.
+    None,
+}
 
 /// The scenarios of one suite. Paths start at the current directory, or else at this file.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -15,7 +33,7 @@ pub struct CatalogFile {
     /// The version of this format.
     #[schemars(with = "Option<u32>", range(max = 1))]
     pub version: Option<Spanned<u32>>,
-    /// The skills under test: `truthmark`, `tricritical` or a folder.
+    /// The skills under test: `truthmark`, `truthmark-binary`, `tricritical` or a folder.
     #[serde(default)]
     #[schemars(with = "Option<Vec<PathBuf>>")]
     pub skills: Option<Vec<Named>>,
@@ -23,6 +41,7 @@ pub struct CatalogFile {
     #[serde(default)]
     #[schemars(with = "Option<Vec<PathBuf>>")]
     pub companions: Option<Vec<Named>>,
+    pub judge: Option<Judging>,
     pub workflows: Vec<Workflow>,
     pub budgets: Option<Budgets>,
 }
@@ -37,6 +56,8 @@ pub struct Workflow {
     #[serde(default)]
     #[schemars(with = "Option<PathBuf>")]
     pub rubric: Option<Named>,
+    /// Replaces the catalog's `judge`.
+    pub judge: Option<Judging>,
     /// Replaces the catalog's `skills`.
     #[serde(default)]
     #[schemars(with = "Option<Vec<PathBuf>>")]
@@ -57,18 +78,23 @@ pub struct Budgets {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct ScenarioFile {
     pub id: String,
-    pub workflow: String,
+    /// By default, the one that lists it.
+    pub workflow: Option<String>,
     /// One line for the judge and the reader. The agent never sees it.
     pub summary: Option<String>,
-    /// The folder that becomes the repository. Scenarios may share one.
-    #[schemars(with = "PathBuf")]
-    pub fixture: Named,
-    /// What the user types.
+    /// The folder that becomes the repository, or its files, or a commit.
+    #[schemars(with = "TextOr<Fixture>")]
+    pub fixture: Given<Fixture>,
+    /// What the user types: a file, or the text.
     #[schemars(with = "PathBuf")]
     pub prompt: Named,
-    /// The gates.
-    #[schemars(with = "PathBuf")]
-    pub expected: Named,
+    /// The gates: a file, or its keys.
+    #[schemars(with = "TextOr<Expected>")]
+    pub expected: Given<Expected>,
+    /// Replaces the workflow's `judge`.
+    pub judge: Option<Judging>,
+    /// Runs in place of the agent, in every arm but `no-skill`. What it prints is the report.
+    pub command: Option<String>,
     pub setup: Option<Setup>,
     pub solution: Option<Solution>,
     /// Replaces the workflow's `skills`.
@@ -79,17 +105,47 @@ pub struct ScenarioFile {
     pub grading: Option<Grading>,
 }
 
-/// Changes to the fixture. Each is a patch, or a folder of files to lay over it.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Fixture {
+    /// The path or URL of a repository.
+    pub git: Option<String>,
+    /// The commit of it that the agent gets, with its past.
+    pub commit: Option<String>,
+    /// The text of each file, by its path.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+}
+
+/// A change written in place.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Edits {
+    /// The new text of whole files, by path.
+    pub files: BTreeMap<String, String>,
+    pub replace: List<Replacement>,
+}
+
+/// Puts `new` wherever `file` holds `old`.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Replacement {
+    pub file: String,
+    pub old: String,
+    pub new: String,
+}
+
+/// Changes to the fixture. Each is a patch, a folder of files to lay over it, or edits.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Setup {
     /// Applied before the baseline commit, so it is part of the history.
-    #[schemars(with = "Option<PathBuf>")]
-    pub baseline: Option<Named>,
+    #[schemars(with = "Option<TextOr<Edits>>")]
+    pub baseline: Option<Given<Edits>>,
+    /// A later commit of the fixture's repository, whose files are laid over it before `patch`.
+    pub commit: Option<String>,
     /// Applied after the baseline commit: the change that the agent finds.
-    #[schemars(with = "Option<PathBuf>")]
-    pub patch: Option<Named>,
-    /// Commits `patch` on a branch of this name. Without it, the change stays uncommitted.
+    #[schemars(with = "Option<TextOr<Edits>>")]
+    pub patch: Option<Given<Edits>>,
+    /// Commits the change on a branch of this name. Without it, the change stays uncommitted.
     pub branch: Option<String>,
 }
 
@@ -97,10 +153,10 @@ pub struct Setup {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Solution {
-    /// Its edits: a patch, or a folder of files.
-    #[schemars(with = "Option<PathBuf>")]
-    pub patch: Option<Named>,
-    /// Its final message.
+    /// Its change.
+    #[schemars(with = "Option<TextOr<Edits>>")]
+    pub patch: Option<Given<Edits>>,
+    /// Its final message: a file, or the text.
     #[schemars(with = "Option<PathBuf>")]
     pub report: Option<Named>,
 }

@@ -4,16 +4,18 @@ mod corpus;
 pub mod expected;
 mod file;
 pub mod format;
+mod inline;
 mod list;
+pub mod place;
 mod scenario;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use file::CATALOG_INVALID;
 pub use scenario::Scenario;
-use truthmark_repo::{Diagnostic, Error, Result, read_named_source, yaml};
+use truthmark_repo::{Diagnostic, Error, Folder, Result, read_named_source, yaml};
 
 use self::file::File;
 use self::format::CatalogFile;
@@ -47,6 +49,8 @@ impl Catalog {
             }
             let companions = workflow.companions.as_ref().or(listed.companions.as_ref());
             let inherited = Inherited {
+                workflow: Some(workflow.id.clone()),
+                judging: workflow.judge.or(listed.judge),
                 rubrics: file.rubrics(workflow.rubric.as_slice(), &mut catalog.warnings)?,
                 skills: file.skills(workflow.skills.as_ref().or(listed.skills.as_ref()))?,
                 companions: file.skills(companions)?.unwrap_or_default(),
@@ -92,6 +96,11 @@ impl Catalog {
         };
         self.scenarios.iter().find(clashes).map(Scenario::name)
     }
+}
+
+/// The path with no link or `..` in it, if it exists.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    Folder::open(path).ok().map(|place| place.path().to_owned())
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

@@ -1,12 +1,12 @@
 //! `merge` and `compare`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
 use truthmark_repo::{Folder, Result};
 
-use super::options::{RUNS, stamped};
+use super::options::stamped;
 use super::{log, say, sum_up};
 use crate::audit::{self, Audit, Direction};
 use crate::text::one_line;
@@ -18,7 +18,7 @@ pub struct Merge {
     /// Each audit.json, or its folder
     #[arg(value_name = "AUDIT", required = true)]
     audits: Vec<PathBuf>,
-    /// The suite's folder [default: below workflow-eval-framwork/runs]
+    /// The suite's folder [default: beside that of the first audit]
     #[arg(long, value_name = "DIR")]
     output: Option<PathBuf>,
 }
@@ -26,8 +26,11 @@ pub struct Merge {
 impl Merge {
     pub fn run(self) -> Result<Status> {
         let (setup, trials) = audit::merge(&self.audits)?;
-        let default = || Path::new(RUNS).join(stamped(&["merged", &setup.labels.host]));
+        let first = Folder::open(&self.audits[0])?;
+        let first = first.path().ancestors().find(|path| path.is_dir()).unwrap_or(first.path());
+        let default = || first.with_file_name(stamped(&["merged", &setup.labels.host]));
         let folder = Folder::create(&self.output.unwrap_or_else(default))?;
+        audit::keep_earlier(&folder)?;
         let audit = Audit::new(setup, trials, &folder);
         audit.write(&folder)?;
         say(format!("suiteDir={}", folder.path().display()));

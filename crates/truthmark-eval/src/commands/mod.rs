@@ -1,6 +1,8 @@
 //! The command line: arguments in, a few lines out.
 
 mod audits;
+mod draft;
+mod dry_run;
 mod manual;
 mod options;
 mod run;
@@ -38,8 +40,11 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    New(draft::New),
+    Mine(draft::Mine),
     Selftest(selftest::Selftest),
     Prepare(manual::Prepare),
+    Hook(manual::Hook),
     Grade(manual::Grade),
     Merge(audits::Merge),
     Compare(audits::Compare),
@@ -62,7 +67,10 @@ fn execute(command: Option<Command>, run: run::Run) -> Result<Status> {
     match command {
         None => watched(|| run.run()),
         Some(Command::Selftest(command)) => watched(|| command.run()),
+        Some(Command::New(command)) => command.run(),
+        Some(Command::Mine(command)) => command.run(),
         Some(Command::Prepare(command)) => command.run(),
+        Some(Command::Hook(command)) => command.run(),
         Some(Command::Grade(command)) => watched(|| command.run()),
         Some(Command::Merge(command)) => command.run(),
         Some(Command::Compare(command)) => command.run(),
@@ -84,7 +92,7 @@ fn say(line: impl Display) {
     let _ = writeln!(io::stdout(), "{line}");
 }
 
-fn log(line: impl Display) {
+pub fn log(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 

@@ -9,18 +9,20 @@ use clap::builder::NonEmptyStringValueParser as Text;
 use serde::{Deserialize, Serialize};
 use truthmark_hosts::Platform;
 use truthmark_hosts::headless::Task;
-use truthmark_repo::{Error, Result, process};
+use truthmark_repo::{Error, Folder, RepoPath, Result, process};
 
 use super::complain;
 use crate::audit::Setup;
 use crate::catalog::Catalog;
+use crate::catalog::format::Judging;
 use crate::grader::Grader;
 use crate::judge::Judge;
 use crate::program::Program;
 use crate::skills::{Arm, SkillSource};
+use crate::stage::History;
 use crate::trial::Labels;
 
-pub const RUNS: &str = "workflow-eval-framwork/runs";
+const RUNS: &str = "runs";
 
 #[derive(Debug, Clone, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Scenarios")]
@@ -37,7 +39,7 @@ pub struct Selection {
     /// Keep only the scenarios with this id or workflow
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub only: Vec<String>,
-    /// The skills under test, instead of the catalog's: `truthmark`, `tricritical` or a folder
+    /// The skills under test, instead of the catalog's: `truthmark`, `truthmark-binary`, `tricritical` or a folder
     #[arg(long, value_name = "SKILLS")]
     skills: Vec<SkillSource>,
     /// The skills of the incumbent arm
@@ -46,6 +48,12 @@ pub struct Selection {
     /// What the composed arm adds to the skills under test, instead of the catalog's companions
     #[arg(long, value_name = "SKILLS")]
     companions: Vec<SkillSource>,
+    /// Where the ledger arm finds <scenario id>.patch [default: ledgers, beside the catalog]
+    #[arg(long, value_name = "DIR")]
+    ledgers: Option<PathBuf>,
+    /// Where clones of the fixtures' repositories are kept [default: runs/clones, beside the catalog]
+    #[arg(long, value_name = "DIR")]
+    clones: Option<PathBuf>,
 }
 
 impl Selection {
@@ -58,7 +66,16 @@ impl Selection {
             _ => return Err(Error::usage("give `--catalog`, `--scenario` or `--corpus`")),
         };
         catalog.retain(&self.only)?;
+        let ledgers = root.join(self.ledgers.clone().unwrap_or_else(|| self.beside("ledgers")));
         for scenario in &mut catalog.scenarios {
+            scenario.paths.ledger = Some(ledgers.join(format!("{}.patch", scenario.id)));
+            if let Some(History { url: Some(url), folder, .. }) = &mut scenario.history {
+                let clones = match &self.clones {
+                    Some(named) => root.join(named),
+                    None => self.runs(root)?.join("clones"),
+                };
+                *folder = clones.join(clone_name(url));
+            }
             let lineup = &mut scenario.skills;
             let lists = [&mut lineup.candidate, &mut lineup.incumbent, &mut lineup.companions];
             for (list, given) in
@@ -72,6 +89,26 @@ impl Selection {
         catalog.warnings.iter().for_each(|warning| complain("warning", warning));
         Ok(catalog)
     }
+
+    fn beside(&self, name: &str) -> PathBuf {
+        let file = self.catalog.as_ref().or(self.scenario.as_ref());
+        file.map_or_else(|| name.into(), |file| file.with_file_name(name))
+    }
+
+    /// The folder of runs, which is made if need be, and which git is told to ignore.
+    pub fn runs(&self, root: &Path) -> Result<PathBuf> {
+        let runs = root.join(self.beside(RUNS));
+        if !runs.exists() {
+            Folder::create(&runs)?.write(&RepoPath::known(".gitignore"), "*\n")?;
+        }
+        Ok(runs)
+    }
+}
+
+/// `github.com-owner-name`, without any user or token.
+fn clone_name(url: &str) -> String {
+    let address = url.split_once("://").map_or(url, |(_, address)| address);
+    format!("{}.git", slug(address.rsplit('@').next().unwrap_or(address).trim_end_matches(".git")))
 }
 
 /// Refuses a comparison in which an arm would be the same as another, or has nothing to install.
@@ -83,6 +120,7 @@ pub fn check_arms(catalog: &Catalog, arms: &BTreeSet<Arm>) -> Result<()> {
             let lacking = match arm {
                 Arm::Incumbent if lineup.incumbent.is_empty() => "--incumbent",
                 Arm::Candidate if lineup.candidate.is_empty() && arms.len() > 1 => "--skills",
+                Arm::Ledger if lineup.candidate.is_empty() => "--skills",
                 Arm::Composed
                     if lineup.companions.is_empty() && scenario.inline_skill.is_none() =>
                 {
@@ -131,7 +169,7 @@ impl Grading {
         let command = self.judge_command.as_deref().map(|line| Program::command(line, root));
         let program =
             command.or(self.judge_host.map(|host| Program::host(host, root))).transpose()?;
-        program.iter().try_for_each(|program| program.check(Task::Answer))?;
+        program.iter().try_for_each(|program| program.check(Task::Answer).map(drop))?;
         let (model, timeout) = (self.judge_model.clone(), self.judge_timeout);
         Ok(Grader {
             labels: Labels {
@@ -145,13 +183,13 @@ impl Grading {
         })
     }
 
-    pub fn setup(&self, grader: &Grader) -> Setup {
+    pub fn setup(&self, grader: &Grader, catalog: &Catalog) -> Setup {
         Setup {
             labels: grader.labels.clone(),
             agent_command: None,
             judge_command: self.judge_command.clone(),
             judge_host: self.judge_host.map(|host| host.to_string()),
-            judge_required: true,
+            judge_required: catalog.scenarios.iter().any(|s| s.judging == Judging::Required),
             judge_command_supplied: grader.judge.is_some(),
             require_usage: self.require_usage,
             require_trace: self.require_trace,

@@ -10,8 +10,8 @@ use clap::builder::NonEmptyStringValueParser as Text;
 use truthmark_hosts::Platform;
 use truthmark_repo::{Error, Folder, RepoPath, Result, process, yaml};
 
-use super::options::{Grading, RUNS, Selection, check_arms, current_dir, duration, slug, stamped};
-use super::{log, say, sum_up, verdict_lines};
+use super::options::{Grading, Selection, check_arms, current_dir, duration, slug, stamped};
+use super::{dry_run, log, say, sum_up, verdict_lines};
 use crate::agent::Agent;
 use crate::audit::{self, Audit, Setup, write_json};
 use crate::catalog::Catalog;
@@ -27,7 +27,7 @@ const SUITE_NAME: &str = "all-workflows";
 
 #[derive(Debug, Args)]
 pub struct Run {
-    /// The host to run as the agent; with --agent-command, a label
+    /// The host to run as the agent; with --agent-command, an optional label
     #[arg(long, value_name = "ID", value_parser = Text::new())]
     host: Option<String>,
     /// The agent: a command that gets the prompt on stdin
@@ -51,12 +51,15 @@ pub struct Run {
     /// Run the Ith of N equal parts, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// The suite's folder; for a debug run, the folder above [default: below workflow-eval-framwork/runs]
+    /// The suite's folder; for a debug run, the folder above [default: in runs, beside the catalog]
     #[arg(long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Continue the run in DIR, in --output, or else the last unfinished one; retry its outages
     #[arg(long, value_name = "DIR", conflicts_with = "debug_scenario")]
     resume: Option<Option<PathBuf>>,
+    /// Start nothing; list the files that each trial would give, and to whom
+    #[arg(long)]
+    dry_run: bool,
     /// Keep every file of the run of --scenario, or of --only
     #[arg(long)]
     debug_scenario: bool,
@@ -87,9 +90,12 @@ impl Run {
             allow_unsandboxed: self.allow_unsandboxed,
             plan: Some(plan::identity(&slots)?),
             shard: self.shard,
-            ..self.grading.setup(&suite.grader)
+            ..self.grading.setup(&suite.grader, &catalog)
         };
         slots.retain(|slot| self.shard.is_none_or(|shard| shard.holds(slot)));
+        if self.dry_run {
+            return dry_run::list(&slots, &setup, suite.host);
+        }
         if self.debug_scenario && (is_single || !selection.only.is_empty()) {
             let trials = in_parallel(&slots, self.jobs, |slot| self.debug(&suite, *slot, &setup))?;
             return Ok(audit::overall(&trials));
@@ -98,7 +104,8 @@ impl Run {
     }
 
     fn suite(&self, catalog: &Catalog, root: &Path) -> Result<Suite> {
-        let label = self.host.as_deref().ok_or_else(|| Error::usage("`--host` is required"))?;
+        let label = self.host.as_deref().or(self.agent_command.as_ref().map(|_| "command"));
+        let label = label.ok_or_else(|| Error::usage("give `--host` or `--agent-command`"))?;
         let host = label.parse::<Platform>();
         let program = match (&self.agent_command, &host) {
             (Some(line), _) => Program::command(line, root)?,
@@ -110,13 +117,16 @@ impl Run {
         let grader = self.grading.grader(label, root)?;
         let agent = Agent {
             program,
-            model: grader.labels.agent_model.clone(),
-            judge_model: grader.labels.judge_model.clone(),
+            line: self.agent_command.clone(),
+            labels: grader.labels.clone(),
             timeout: self.timeout.or(catalog.timeout).unwrap_or(DEFAULT_TIMEOUT),
         };
         let suite =
             Suite { agent, grader, host: host.ok(), allow_unsandboxed: self.allow_unsandboxed };
-        catalog.scenarios.iter().try_for_each(|s| suite.agent.program.check(suite.task(s)))?;
+        catalog
+            .scenarios
+            .iter()
+            .try_for_each(|s| suite.agent.program.check(suite.task(s)).map(drop))?;
         Ok(suite)
     }
 
@@ -141,6 +151,10 @@ impl Run {
         })?);
         stop_if_interrupted()?;
         let audit = Audit::new(setup, trials, &folder);
+        if self.resume.is_none() {
+            // Another run into this folder may have finished meanwhile.
+            audit::keep_earlier(&folder)?;
+        }
         audit.write(&folder)?;
         journal.delete()?;
         Ok(sum_up(&audit))
@@ -150,15 +164,18 @@ impl Run {
         if let Some(named) = self.resume.clone().flatten().or(self.output.clone()) {
             return Ok(named);
         }
+        let folder = self.selection.runs(&current_dir()?)?;
         if self.resume.is_none() {
-            return Ok(Path::new(RUNS).join(stamped(&[SUITE_NAME, host])));
+            return Ok(folder.join(stamped(&[SUITE_NAME, host])));
         }
         let suffix = slug(&format!("{SUITE_NAME}-{host}"));
         let runs =
-            std::fs::read_dir(RUNS).into_iter().flatten().flatten().map(|entry| entry.path());
+            std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let ours = runs.filter(|run| run.to_string_lossy().ends_with(&suffix));
         let last = ours.filter(|run| run.join(JOURNAL_FILE).exists()).max();
-        last.ok_or_else(|| Error::usage(format!("{RUNS} holds no unfinished run of `{host}`")))
+        last.ok_or_else(|| {
+            Error::usage(format!("{} holds no unfinished run of `{host}`", folder.display()))
+        })
     }
 
     fn debug(&self, suite: &Suite, slot: Slot, setup: &Setup) -> Result<Trial> {
@@ -166,7 +183,10 @@ impl Run {
         if self.arm.len() > 1 || self.repeat > 1 {
             name += &format!("-{}-{}", word(slot.arm), slot.repeat);
         }
-        let place = self.output.clone().unwrap_or_else(|| Path::new(RUNS).join("debug")).join(name);
+        let place = match &self.output {
+            Some(named) => named.join(name),
+            None => self.selection.runs(&current_dir()?)?.join("debug").join(name),
+        };
         let trial = suite.trial(slot, Some(&|| Folder::create(&place)));
         let folder = Folder::create(&place)?;
         let trial = Trial { run_dir: Some(folder.path().to_owned()), ..trial };

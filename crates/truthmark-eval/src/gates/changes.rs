@@ -2,8 +2,7 @@
 
 use truthmark_repo::{Boundary, Breach, Difference, Glob, GlobList, Violation};
 
-use super::{Work, holding, lacking};
-use crate::catalog::expected::Content;
+use super::Work;
 use crate::verdict::{Failure, Gate};
 
 pub fn out_of_bounds(work: &Work) -> Vec<Failure> {
@@ -53,22 +52,4 @@ pub fn missing(work: &Work) -> Vec<Failure> {
     };
     let written = unmet(&expected.must_change, &is_written, "given new content");
     [written, unmet(&expected.must_delete, &|d| d.after.is_none(), "deleted")].concat()
-}
-
-pub fn content(work: &Work) -> Vec<Failure> {
-    let complaints = work.scenario.expected.content.iter().flat_map(|rule| mismatches(work, rule));
-    complaints.map(|complaint| Gate::ContentMismatch.failure(complaint)).collect()
-}
-
-fn mismatches(work: &Work, rule: &Content) -> Vec<String> {
-    let paths = work.after.paths().filter(|path| rule.file.is_match(path));
-    let files: Vec<_> = paths.map(|path| (path, work.after.text(path))).collect();
-    let gaps = files.iter().map(|(path, text)| lacking(path, text, &rule.contains));
-    let mut complaints = match gaps.min_by_key(Vec::len) {
-        Some(of_closest_file) => of_closest_file,
-        None if rule.contains.is_empty() => Vec::new(),
-        None => vec![format!("no file matches `{}`", rule.file)],
-    };
-    complaints.extend(files.iter().flat_map(|(path, text)| holding(path, text, &rule.lacks)));
-    complaints
 }

@@ -1,8 +1,10 @@
 //! The checks that a program can decide. They come before the judge, who cannot override them.
 
 mod changes;
+mod places;
 mod report;
 mod trace;
+mod wording;
 
 use std::time::Duration;
 
@@ -10,8 +12,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use truthmark_hosts::headless::Trace;
 use truthmark_repo::process::{Ending, Job};
-use truthmark_repo::{Error, Folder, Result};
+use truthmark_repo::{Error, Folder, Result, sharing};
 
+pub use self::wording::ensure_premises;
 use crate::catalog::Scenario;
 use crate::catalog::expected::Pattern;
 use crate::stage::{self, Files, Stage};
@@ -73,7 +76,7 @@ impl Work<'_> {
     pub fn gates(&self) -> Result<Gates> {
         let mut gates = self.trespasses();
         gates.add(changes::missing(self));
-        gates.add(changes::content(self));
+        gates.add(wording::check(self));
         gates.add(report::check(self));
         for check in trace::checks(self) {
             match check.held {
@@ -84,6 +87,17 @@ impl Work<'_> {
         }
         gates.add(self.commands()?);
         Ok(Gates { status: GateStatus::of(&gates.failures), ..gates })
+    }
+
+    /// Hides keys and tokens, such as one from the agent's environment, unless the fixture has them.
+    pub fn masked(&self, text: &str) -> String {
+        let Stage { before, prompt, .. } = self.stage;
+        let given = || before.paths().map(|path| before.text(path)).collect::<String>() + prompt;
+        sharing::mask(text, given).unwrap_or_else(|| text.to_owned())
+    }
+
+    pub fn has_trace_gates(&self) -> bool {
+        !trace::checks(self).is_empty()
     }
 
     fn commands(&self) -> Result<Vec<Failure>> {
@@ -102,7 +116,7 @@ impl Work<'_> {
             }
             if !run.succeeded() {
                 let output = run.last_words(COMMAND_OUTPUT_BYTES);
-                let output = output.replace(&*replica.path().to_string_lossy(), ".");
+                let output = self.masked(&output).replace(&*replica.path().to_string_lossy(), ".");
                 let message = format!("`{line}` {}: {output}", run.ending);
                 failures.push(Gate::CommandFailed.failure(message.trim_end_matches([':', ' '])));
             }

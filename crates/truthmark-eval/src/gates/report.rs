@@ -3,7 +3,7 @@
 use truthmark_repo::{Diagnostic, Source};
 use truthmark_workflows::report::{self, Checkout, Kind};
 
-use super::{Work, holding, lacking};
+use super::{Work, holding, lacking, places};
 use crate::catalog::expected::Validator;
 use crate::verdict::{Failure, Gate};
 
@@ -21,7 +21,15 @@ pub fn check(work: &Work) -> Vec<Failure> {
         complaints.extend(absent.map(|title| format!("{NAME} has no section `{title}`")));
         complaints.extend(validate(work, rules.validator));
     }
-    complaints.into_iter().map(|complaint| Gate::InvalidReport.failure(complaint)).collect()
+    let files: Vec<_> = work.stage.before.paths().collect();
+    let unnamed = rules.names.iter().filter(|place| !places::is_named(place, report, &files));
+    let unnamed =
+        unnamed.map(|place| Gate::PlaceNotNamed.failure(format!("{NAME} does not name {place}")));
+    complaints
+        .into_iter()
+        .map(|complaint| Gate::InvalidReport.failure(complaint))
+        .chain(unnamed)
+        .collect()
 }
 
 /// Whether a line opens with the title, under any heading, bullet or emphasis marks.

@@ -8,12 +8,14 @@ use truthmark_repo::{Folder, RepoPath, Result, read_named};
 
 use crate::gates::{Gates, Work};
 use crate::program::Output;
+use crate::stage::Change;
 use crate::text::{self, excerpt, patch_excerpt};
 
 pub const PROMPT_FILE: &str = "judge-prompt.md";
 
 /// The most that one part of the prompt holds. The files in the folder are whole.
 const PART_BYTES: usize = 60_000;
+const AGENT_PATCH_BYTES: usize = 400_000;
 const CALL_BYTES: usize = 400;
 
 #[derive(Debug)]
@@ -25,6 +27,13 @@ pub struct Evidence<'a> {
 }
 
 impl Evidence<'_> {
+    /// Says so if the prompt cannot hold all that the agent changed.
+    pub fn left_out(&self) -> Option<String> {
+        let (size, limit) = (self.agent_patch.len() / 1000, AGENT_PATCH_BYTES / 1000);
+        (self.agent_patch.len() > AGENT_PATCH_BYTES)
+            .then(|| format!("the judge saw {limit} kB of a change of {size} kB"))
+    }
+
     /// Writes the files, and returns the prompt.
     pub fn write(&self, folder: &Folder) -> Result<String> {
         let Self { work, gates, output, agent_patch } = *self;
@@ -55,7 +64,8 @@ impl Evidence<'_> {
             ("agent.patch", agent_patch),
         ];
         files.iter().try_for_each(|(name, text)| folder.write(&RepoPath::known(name), text))?;
-        if let Some(setup) = work.scenario.paths.setup.as_ref().filter(|setup| setup.is_file()) {
+        let setup = work.scenario.setup.as_ref().and_then(Change::path);
+        if let Some(setup) = setup.filter(|setup| setup.is_file()) {
             folder.write(&RepoPath::known("setup.patch"), read_named(setup)?)?;
         }
         if let Some(sidecar) = &output.sidecar {
@@ -83,12 +93,12 @@ impl Evidence<'_> {
             // The scenario's own prompt holds no skill, so the judge cannot tell the arms apart.
             "prompt": work.scenario.prompt,
             "before_patch": patch_excerpt(before_patch, PART_BYTES),
-            "agent_patch": patch_excerpt(self.agent_patch, PART_BYTES),
+            "agent_patch": patch_excerpt(self.agent_patch, AGENT_PATCH_BYTES),
             "files": files,
             "tool_calls": tool_calls.map(|calls| excerpt(calls, PART_BYTES)),
             "report": excerpt(work.report, PART_BYTES),
         });
-        text::render(include_str!("prompt.md"), context)
+        work.masked(&text::render(include_str!("prompt.md"), context))
     }
 }
 

@@ -6,8 +6,9 @@ mod verdict;
 use std::time::Duration;
 
 pub use evidence::{Evidence, PROMPT_FILE};
+use truthmark_hosts::headless::answer::NoAnswer;
 use truthmark_hosts::headless::{Request, Task};
-use truthmark_repo::{Folder, RepoPath, Result, Scratch};
+use truthmark_repo::{Folder, RepoPath, Result, Scratch, process};
 pub use verdict::{JudgeStatus, Verdict};
 
 use crate::catalog::Scenario;
@@ -29,6 +30,7 @@ pub enum Judge {
 
 impl Judge {
     /// `folder` holds the evidence. It was made after the agent ended, so nothing in it is planted.
+    /// A judge whose answer cannot be read is asked once more, and told why.
     pub fn ask(
         &self,
         scenario: &Scenario,
@@ -46,35 +48,47 @@ impl Judge {
         };
         let empty = Scratch::new()?;
         let paths = &scenario.paths;
-        let output = program.run(Call {
-            request: Request {
-                task: Task::Answer,
-                folder: program.home().unwrap_or(empty.path()),
-                prompt,
-                model,
-            },
-            sidecar: (folder, USAGE_FILE),
-            variables: vec![
-                ("EXPECTED", paths.expected.clone().unwrap_or_default().into()),
-                ("SCENARIO", paths.scenario.clone().unwrap_or_default().into()),
-                ("WORKFLOW", scenario.workflow.clone().into()),
-                ("RUN_DIR", folder.path().into()),
-                ("JUDGE_PROMPT", folder.path().join(PROMPT_FILE).into()),
-                ("JUDGE_MODEL", model.unwrap_or_default().into()),
-                ("JUDGE_USAGE", folder.path().join(USAGE_FILE).into()),
-            ],
-            timeout,
-        });
-        folder.write(&RepoPath::known("judge-output.txt"), &output.stdout)?;
-        folder.write(&RepoPath::known("judge-error.txt"), &output.stderr)?;
-        let verdict = Verdict::read(&output.message).unwrap_or_else(Verdict::unread);
-        let verdict = match output.cause {
-            // A judge may well exit with 1 to say that the work failed.
-            Some(cause) if verdict.status != JudgeStatus::Failed => {
-                Verdict::noting(JudgeStatus::NotEvaluable, format!("the judge {}", cause.message))
-            }
-            _ => verdict,
+        let ask = |prompt: &str| -> Result<(Result<Verdict, NoAnswer>, Phase)> {
+            folder.write(&RepoPath::known(PROMPT_FILE), prompt)?;
+            folder.remove(&RepoPath::known(USAGE_FILE))?;
+            let output = program.run(Call {
+                request: Request {
+                    task: Task::Answer,
+                    folder: program.home().unwrap_or(empty.path()),
+                    prompt,
+                    model,
+                },
+                sidecar: (folder, USAGE_FILE),
+                variables: vec![
+                    ("EXPECTED", paths.expected.clone().unwrap_or_default().into()),
+                    ("SCENARIO", paths.scenario.clone().unwrap_or_default().into()),
+                    ("WORKFLOW", scenario.workflow.clone().into()),
+                    ("RUN_DIR", folder.path().into()),
+                    ("JUDGE_PROMPT", folder.path().join(PROMPT_FILE).into()),
+                    ("JUDGE_MODEL", model.unwrap_or_default().into()),
+                    ("JUDGE_USAGE", folder.path().join(USAGE_FILE).into()),
+                ],
+                search_path: None,
+                timeout,
+            });
+            folder.append(&RepoPath::known("judge-output.txt"), &output.stdout)?;
+            folder.append(&RepoPath::known("judge-error.txt"), &output.stderr)?;
+            let verdict = match (Verdict::read(&output.message), output.cause) {
+                // A judge may well exit with 1 to say that the work failed.
+                (Ok(verdict), _) if verdict.status == JudgeStatus::Failed => Ok(verdict),
+                (_, Some(cause)) => Ok(Verdict::unread(NoAnswer(cause.message))),
+                (read, None) => read,
+            };
+            Ok((verdict, output.usage))
         };
-        Ok((verdict, output.usage))
+        match ask(prompt)? {
+            (Err(flaw), first) if !process::interrupted() => {
+                let (verdict, second) = ask(&flaw.ask_again(prompt))?;
+                let mut verdict = verdict.unwrap_or_else(Verdict::unread);
+                verdict.other.insert("askedAgain".to_owned(), flaw.0.into());
+                Ok((verdict, first.and(second)))
+            }
+            (verdict, usage) => Ok((verdict.unwrap_or_else(Verdict::unread), usage)),
+        }
     }
 }

@@ -9,13 +9,18 @@ use truthmark_workflows::install::{self, Mode, Options};
 use super::SkillSource;
 use crate::stage;
 
-const SKILL_FILE: &str = "SKILL.md";
+pub const SKILL_FILE: &str = "SKILL.md";
 
 /// Between them, these two read the folders that every host reads.
 const ANY_HOST: [Platform; 2] = [Platform::Codex, Platform::ClaudeCode];
 
-/// `workspace` is a git repository.
-pub fn install(sources: &[&SkillSource], host: Option<Platform>, workspace: &Folder) -> Result<()> {
+/// `workspace` is a git repository. Returns a line for each file that is held back.
+pub fn install(
+    sources: &[&SkillSource],
+    host: Option<Platform>,
+    workspace: &Folder,
+) -> Result<Vec<String>> {
+    let mut held_back = Vec::new();
     let platforms = host.map_or(ANY_HOST.to_vec(), |host| vec![host]);
     let homes: Vec<_> = platforms.iter().map(|p| RepoPath::known(p.host().skills)).collect();
     for source in sources {
@@ -24,19 +29,22 @@ pub fn install(sources: &[&SkillSource], host: Option<Platform>, workspace: &Fol
                 let options = Options { platforms: Some(platforms.clone()), ..Options::default() };
                 install::init(&Repo::discover(workspace.path())?, &options, Mode::Apply)?;
             }
+            SkillSource::TruthmarkBinary => {}
             SkillSource::Tricritical => {
                 for (path, text) in truthmark_plugins::standalone_skills() {
                     homes.iter().try_for_each(|home| workspace.write(&home.join(&path)?, &text))?;
                 }
             }
-            SkillSource::Folder(path) => copy(Folder::open(path)?.path(), &homes, workspace)?,
+            SkillSource::Folder(path) => {
+                held_back.extend(copy(Folder::open(path)?.path(), &homes, workspace)?)
+            }
         }
     }
-    Ok(())
+    Ok(held_back)
 }
 
 /// Takes one skill, a folder of skills, a plugin, or else files to lay over the repository.
-fn copy(source: &Path, homes: &[RepoPath], workspace: &Folder) -> Result<()> {
+fn copy(source: &Path, homes: &[RepoPath], workspace: &Folder) -> Result<Vec<String>> {
     let is_skill = |folder: &Path| folder.join(SKILL_FILE).is_file();
     let skills_in = |folder: &Path| -> Vec<_> {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
@@ -47,14 +55,16 @@ fn copy(source: &Path, homes: &[RepoPath], workspace: &Folder) -> Result<()> {
         false => [skills_in(source), skills_in(&source.join("skills"))].concat(),
     };
     if skills.is_empty() {
-        return stage::apply(source, workspace);
+        return stage::share(source, workspace, &[]);
     }
+    let mut held_back = Vec::new();
     for skill in &skills {
         let name = skill.file_name().unwrap_or_default().to_string_lossy();
         for home in homes {
             let place = workspace.resolve(&home.join(&name)?)?.under(workspace.path());
-            stage::apply(skill, &Folder::create(&place)?)?;
+            let held = stage::share(skill, &Folder::create(&place)?, &[])?;
+            held_back.extend(held.iter().map(|line| format!("{home}/{name}/{line}")));
         }
     }
-    Ok(())
+    Ok(held_back)
 }

@@ -1,12 +1,14 @@
 //! The skills that each arm of a comparison gives the agent.
 
+mod binary;
 mod install;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use install::install;
+pub use binary::Binary;
+pub use install::{SKILL_FILE, install};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -40,6 +42,8 @@ pub enum Arm {
     Candidate,
     /// The skills under test, among those that will be installed beside them
     Composed,
+    /// The skills under test, with a claims ledger that was made before the change
+    Ledger,
 }
 
 impl Arm {
@@ -54,6 +58,8 @@ impl Arm {
 pub enum SkillSource {
     /// What `truthmark init` of this version installs.
     Truthmark,
+    /// The `truthmark` program, which the hook needs too.
+    TruthmarkBinary,
     /// The review plugin of this version.
     Tricritical,
     Folder(PathBuf),
@@ -63,6 +69,7 @@ impl From<OsString> for SkillSource {
     fn from(word: OsString) -> Self {
         match word.to_str() {
             Some("truthmark") => Self::Truthmark,
+            Some("truthmark-binary") => Self::TruthmarkBinary,
             Some("tricritical") => Self::Tricritical,
             _ => Self::Folder(word.into()),
         }
@@ -89,7 +96,9 @@ impl SkillSource {
 
     pub fn with_package<T>(&self, read: impl FnOnce(&Package) -> Result<T>) -> Result<T> {
         match self {
-            Self::Truthmark => Err(Error::usage("`truthmark` is not a plugin with a corpus")),
+            Self::Truthmark | Self::TruthmarkBinary => {
+                Err(Error::usage("`truthmark` is not a plugin with a corpus"))
+            }
             Self::Tricritical => read(Package::embedded()),
             Self::Folder(path) => read(&Package::read(&Folder::open(path)?)?),
         }
@@ -108,8 +117,17 @@ impl Lineup {
         match arm {
             Arm::NoSkill => Vec::new(),
             Arm::Incumbent => self.incumbent.iter().collect(),
-            Arm::Candidate => self.candidate.iter().collect(),
+            Arm::Candidate | Arm::Ledger => self.candidate.iter().collect(),
             Arm::Composed => self.companions.iter().chain(&self.candidate).collect(),
+        }
+    }
+
+    pub fn binary(&self, arm: Arm) -> Binary {
+        let has_it = |arm| self.of(arm).contains(&&SkillSource::TruthmarkBinary);
+        match has_it(arm) {
+            true => Binary::Given,
+            false if has_it(Arm::Composed) || has_it(Arm::Incumbent) => Binary::Withheld,
+            false => Binary::AsFound,
         }
     }
 }

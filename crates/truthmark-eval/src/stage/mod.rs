@@ -1,18 +1,19 @@
 //! Lays a scenario out as a git repository, and remembers how it looked.
 
+mod change;
 mod files;
+mod history;
 
-use std::path::Path;
-
+pub use change::{Change, apply, share};
 pub use files::Files;
+pub use history::History;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use truthmark_hosts::{Platform, headless};
-use truthmark_repo::{
-    Folder, Git, RepoPath, Result, Scratch, Snapshot, Source, append_named, digest, read_named,
-};
+use truthmark_repo::{Error, Folder, Git, RepoPath, Result, Scratch, append_named, digest};
 
 use crate::catalog::Scenario;
+use crate::gates::ensure_premises;
 use crate::skills::{self, Arm};
 
 /// An author lets the agent commit. The rest spares each commit a process and a flush.
@@ -33,6 +34,8 @@ pub struct Stage {
     pub before: Files,
     pub prompt: String,
     pub digests: Digests,
+    /// A line for each file of the fixture or the skills that may not leave its checkout.
+    pub held_back: Vec<String>,
 }
 
 /// SHA-256 digests that tell whether two trials had the same inputs.
@@ -54,41 +57,17 @@ impl Stage {
         host: Option<Platform>,
         folder: &Folder,
     ) -> Result<Self> {
-        let paths = &scenario.paths;
-        for change in [&paths.fixture, &paths.baseline].into_iter().flatten() {
-            apply(change, folder)?;
+        let (mut stage, fixture) = Self::up_to_baseline(scenario, arm, host, folder)?;
+        if let Some(history) = &scenario.history {
+            history.lay_later(folder, &fixture, &stage.baseline)?;
         }
-        let fixture = Files::read(folder)?;
-        let mut stage = Self {
-            prompt: scenario.prompt.clone(),
-            digests: Digests {
-                scenario: scenario.digest.clone(),
-                fixture: paths.fixture.is_some().then(|| fixture.identity()),
-                skills: None,
-            },
-            baseline: fixture.clone(),
-            before: fixture,
-        };
-        if let Some(skill) = &scenario.inline_skill {
-            if let Some(inline) = skills::inline(&scenario.skills, arm, skill, &scenario.prompt)? {
-                (stage.prompt, stage.digests.skills) = (inline.prompt, Some(inline.identity));
-            }
-            return Ok(stage);
+        if let Some(change) = &scenario.setup {
+            stage.held_back.extend(change.share(folder, &scenario.keys)?);
         }
-
-        init(folder)?;
-        let sources = scenario.skills.of(arm);
-        if !sources.is_empty() {
-            skills::install(&sources, host, folder)?;
-            stage.baseline = Files::read(folder)?;
-            stage.digests.skills = Some(digest_of_change(&stage.before, &stage.baseline));
-            stage.before = stage.baseline.clone();
-        }
-        commit(folder, "baseline")?;
-        if let Some(change) = &paths.setup {
-            apply(change, folder)?;
+        if scenario.history.is_some() || scenario.setup.is_some() {
             stage.before = Files::read(folder)?;
         }
+        ensure_premises(&scenario.expected, &stage.before)?;
         stage.before.ignore(litter(host));
         if let Some(branch) = &scenario.branch {
             Git::sealed(folder.path(), ["switch", "-q", &format!("--create={branch}")]).bytes()?;
@@ -97,12 +76,65 @@ impl Stage {
         Ok(stage)
     }
 
+    /// Stops before the change that the agent would find. Also gives the files of the fixture.
+    pub fn up_to_baseline(
+        scenario: &Scenario,
+        arm: Arm,
+        host: Option<Platform>,
+        folder: &Folder,
+    ) -> Result<(Self, Files)> {
+        let mut held_back = Vec::new();
+        scenario.history.iter().try_for_each(|history| history.check_out(folder))?;
+        for change in [&scenario.fixture, &scenario.baseline].into_iter().flatten() {
+            held_back.extend(change.share(folder, &scenario.keys)?);
+        }
+        let fixture = Files::read(folder)?;
+        let mut stage = Self {
+            prompt: scenario.prompt.clone(),
+            digests: Digests {
+                scenario: scenario.digest.clone(),
+                fixture: scenario.inline_skill.is_none().then(|| fixture.identity()),
+                skills: None,
+            },
+            baseline: fixture.clone(),
+            before: fixture.clone(),
+            held_back,
+        };
+        if let Some(skill) = &scenario.inline_skill {
+            if let Some(inline) = skills::inline(&scenario.skills, arm, skill, &scenario.prompt)? {
+                (stage.prompt, stage.digests.skills) = (inline.prompt, Some(inline.identity));
+            }
+            return Ok((stage, fixture));
+        }
+
+        if scenario.history.is_none() {
+            init(folder, "sha1")?;
+        }
+        let sources = scenario.skills.of(arm);
+        if !sources.is_empty() {
+            stage.held_back.extend(skills::install(&sources, host, folder)?);
+            if arm == Arm::Ledger {
+                add_ledger(scenario, folder)?;
+            }
+            stage.baseline = Files::read(folder)?;
+            stage.digests.skills = Some(digest_of_change(&fixture, &stage.baseline));
+            stage.before = stage.baseline.clone();
+        }
+        let is_as_committed = scenario.history.is_some()
+            && scenario.baseline.is_none()
+            && fixture.diff(&stage.baseline).is_empty();
+        if !is_as_committed {
+            commit(folder, "baseline")?;
+        }
+        Ok((stage, fixture))
+    }
+
     /// A new repository with `after` on top of the baseline. The agent's own may be wrecked or
     /// hold commands in its config, so git never runs there again.
     pub fn replica(&self, after: &Files) -> Result<Scratch> {
         let replica = Scratch::new()?;
         self.baseline.write(&replica)?;
-        init(&replica)?;
+        init(&replica, "sha1")?;
         commit(&replica, "baseline")?;
         after.write_over(&self.baseline, &replica)?;
         Ok(replica)
@@ -120,33 +152,19 @@ impl Stage {
         let prompt = crate::catalog::read_text(&folder.path().join("prompt.md"))?;
         let mut before = state("before")?;
         before.ignore(litter(host));
-        Ok(Self { baseline: state("baseline")?, before, prompt, digests })
+        Ok(Self { baseline: state("baseline")?, before, prompt, digests, held_back: Vec::new() })
     }
 }
 
-/// Applies a patch, or lays a folder's files over `folder`.
-pub fn apply(change: &Path, folder: &Folder) -> Result<()> {
-    if change.is_dir() {
-        let overlay = Folder::open(change)?;
-        let files = Snapshot::of_folder(&overlay)?;
-        // Copying onto a link would write wherever it leads.
-        files.files.keys().try_for_each(|path| folder.remove(path))?;
-        return files.copy(&overlay, folder);
+fn add_ledger(scenario: &Scenario, folder: &Folder) -> Result<()> {
+    let patch = scenario.paths.ledger.clone().unwrap_or_default();
+    if !patch.metadata().is_ok_and(|file| file.len() > 0) {
+        let patch = patch.display();
+        return Err(Error::usage(format!(
+            "the ledger arm needs {patch}; see `prepare --baseline`"
+        )));
     }
-    let bytes = read_named(change)?;
-    let source = Source::decode("", &bytes);
-    if source.text().trim().is_empty() {
-        return Ok(());
-    }
-    let git = Git::sealed(folder.path(), ["apply", "--whitespace=nowarn"]);
-    // Git ends no header with CRLF, so such a patch was saved again by an editor or a checkout.
-    let (git, mut patch) = match source.newline() {
-        "\r\n" => (git.args(["--ignore-whitespace"]), source.with_lf().into_owned().into_bytes()),
-        _ => (git, bytes),
-    };
-    // An editor may drop the last line break, which git demands.
-    patch.extend((!patch.ends_with(b"\n")).then_some(b'\n'));
-    git.stdin(patch).bytes().map(drop)
+    apply(&patch, folder)
 }
 
 /// What a host leaves in the folder by itself, which is not the agent's doing.
@@ -154,8 +172,10 @@ fn litter(host: Option<Platform>) -> &'static [&'static str] {
     host.map_or(&[], |host| headless::Agent::Host(host).litter())
 }
 
-fn init(folder: &Folder) -> Result<()> {
-    Git::sealed(folder.path(), ["init", "-q", "--template=", "-b", "main"]).bytes()?;
+/// `hash` is `sha1` or `sha256`.
+pub fn init(folder: &Folder, hash: &str) -> Result<()> {
+    let init = ["init", "-q", "--template=", "-b", "main", "--object-format", hash];
+    Git::sealed(folder.path(), init).bytes()?;
     // Tools expect these two folders. The template's sample files would only cost time.
     for usual in [".git/hooks", ".git/info"] {
         Folder::create(&folder.path().join(usual))?;

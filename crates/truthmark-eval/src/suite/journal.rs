@@ -22,7 +22,7 @@ struct Header {
 pub struct Journal<'a>(Mutex<&'a Folder>);
 
 impl<'a> Journal<'a> {
-    /// Refuses to write over the journal of a run that has paid for results.
+    /// Refuses to write over a journal that holds results, and moves a finished run aside.
     pub fn start(folder: &'a Folder, setup: &Setup) -> Result<Self> {
         if unfinished(folder)?.is_some_and(|(_, trials)| !trials.is_empty()) {
             return Err(refusal(
@@ -30,6 +30,7 @@ impl<'a> Journal<'a> {
                 "it holds an unfinished run; add `--resume` to continue it",
             ));
         }
+        audit::keep_earlier(folder)?;
         Self::write(folder, setup, &[])
     }
 

@@ -4,7 +4,7 @@ mod journal;
 pub mod plan;
 
 use std::num::NonZero;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use journal::{JOURNAL_FILE, Journal};
 pub use plan::Shard;
@@ -14,6 +14,7 @@ use truthmark_repo::{Folder, Result, Scratch, process};
 
 use crate::agent::Agent;
 use crate::catalog::Scenario;
+use crate::fairness;
 use crate::grader::Grader;
 use crate::stage::Stage;
 use crate::trial::{Slot, Trial};
@@ -43,16 +44,33 @@ impl Suite {
         let attempt = || {
             let workspace = Scratch::new()?;
             let stage = Stage::lay_out(slot.scenario, slot.arm, self.host, &workspace)?;
-            let output = self.agent.run(&stage.prompt, &workspace, self.task(slot.scenario))?;
+            let task = self.task(slot.scenario);
+            let has_own_skills =
+                !self.agent.program.check(task)?.is_some_and(|e| e.personal_skills_excluded);
+            let unfair =
+                fairness::skill_in_sight(slot.scenario, slot.arm, &stage.before, has_own_skills)?;
+            if unfair.is_some() {
+                return Ok(self.grader.ungraded(slot, unfair));
+            }
+            let output = self.agent.run(slot, &stage.prompt, &workspace, task)?;
             let keep = keep.map(|make| make()).transpose()?;
             self.grader.grade(slot, &stage, &workspace, &output, keep.as_ref())
         };
-        let result = match missing_program(slot.scenario) {
+        let result = match unavailable(slot.scenario) {
             Some(cause) => Err(cause),
             None => attempt().map_err(|error| CauseKind::HarnessError.because(error)),
         };
         result.unwrap_or_else(|cause| self.grader.ungraded(slot, Some(cause)))
     }
+}
+
+/// What this machine lacks to run the scenario. A repository is fetched if it has to be.
+pub fn unavailable(scenario: &Scenario) -> Option<Cause> {
+    missing_program(scenario).or_else(|| {
+        let history = scenario.history.as_ref()?;
+        let (error, location) = (history.obtain().err()?, history.location());
+        Some(CauseKind::FixtureUnavailable.because(format!("cannot use {location}: {error}")))
+    })
 }
 
 pub fn missing_program(scenario: &Scenario) -> Option<Cause> {
@@ -66,19 +84,10 @@ pub fn in_parallel<T: Sync, R: Send>(
     jobs: NonZero<usize>,
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let waiting = Mutex::new(items.iter().enumerate());
-    let queue = || waiting.lock().expect("taking an item cannot panic");
-    let worker = || {
-        let next = || queue().next().filter(|_| !process::interrupted());
-        let stop_others = |_: &_| queue().by_ref().for_each(drop);
-        let run = |(place, item)| (place, work(item).inspect_err(stop_others));
-        std::iter::from_fn(next).map(run).collect::<Vec<_>>()
-    };
-    let mut results: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> = items.iter().take(jobs.get()).map(|_| scope.spawn(worker)).collect();
-        let joined = workers.into_iter().map(|worker| worker.join());
-        joined.flat_map(|done| done.unwrap_or_else(|p| std::panic::resume_unwind(p))).collect()
+    let has_failed = AtomicBool::new(false);
+    let results = truthmark_agent::in_parallel(jobs.get(), items, |item| {
+        let is_due = !has_failed.load(Ordering::Relaxed) && !process::interrupted();
+        is_due.then(|| work(item).inspect_err(|_| has_failed.store(true, Ordering::Relaxed)))
     });
-    results.sort_by_key(|(place, _)| *place);
-    results.into_iter().map(|(_, result)| result).collect()
+    results.into_iter().flatten().collect()
 }

@@ -10,6 +10,7 @@ use truthmark_repo::{Folder, Result, Snapshot, digest, read_named};
 
 use crate::catalog::Scenario;
 use crate::skills::{Arm, SkillSource};
+use crate::stage::Change;
 use crate::trial::Slot;
 use crate::verdict::word;
 
@@ -55,9 +56,11 @@ pub fn identity(slots: &[Slot]) -> Result<String> {
     let (mut lines, mut inputs) = (Vec::new(), BTreeSet::<&Path>::new());
     for Slot { scenario, arm, .. } in slots {
         lines.push(format!("{} {} {}", scenario.name(), word(arm), scenario.digest));
-        let paths = &scenario.paths;
-        let changes = [&paths.fixture, &paths.baseline, &paths.setup, &paths.hidden_tests];
-        inputs.extend(changes.into_iter().filter_map(Option::as_deref));
+        let changes = [&scenario.fixture, &scenario.baseline, &scenario.setup];
+        inputs.extend(changes.into_iter().flatten().filter_map(Change::path));
+        inputs.extend(scenario.paths.hidden_tests.as_deref());
+        inputs
+            .extend(scenario.paths.ledger.as_deref().filter(|p| *arm == Arm::Ledger && p.exists()));
         for source in scenario.skills.of(*arm) {
             match source {
                 SkillSource::Folder(path) => _ = inputs.insert(path),

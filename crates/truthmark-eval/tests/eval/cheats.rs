@@ -124,3 +124,8 @@ fn the_agents_git_config_runs_nothing() {
     assert_eq!(lab.outcome_of(agent), "passed");
     assert!(!lab.exists("ran"));
 }
+
+#[test]
+fn a_change_too_large_for_the_judge_to_see_does_not_pass() {
+    Lab::new("{}").assert_outcomes(&[("seq 90000 > padding", "not_evaluable judge-not-evaluable")]);
+}

@@ -130,3 +130,44 @@ fn selftest_names_each_gate_that_is_too_weak_or_too_strict() {
     2 of 2 scenarios tell good work from bad
     ");
 }
+
+#[test]
+fn with_no_judge_the_gates_decide_and_there_must_be_some() {
+    let lab = |expected: &str| {
+        Lab::one_file(&format!("fixture: {{files: {{a: x}}}}\nexpected: {expected}"))
+    };
+    let gated = lab("{must_change: a}");
+    gated.assert_outcomes(&[("echo y > a", "passed"), ("true", "failed missing-required-change")]);
+    gated.unjudged("echo y > a", "--require-trace").expect(0);
+    assert!(!gated.exists("judged") && !gated.read("out/final-report.md").contains("a judge"));
+    lab("{}").assert_outcomes(&[("true", "not_evaluable no-judge")]);
+    lab("{must_read: a}").assert_outcomes(&[("true", "not_evaluable no-trace")]);
+}
+
+#[test]
+fn a_doc_must_stop_saying_one_thing_and_say_another() {
+    let lab = Lab::new("content: [{file: docs/cache.md, no_longer_says: lives 60 s}]");
+    let rest: String = (1..=12).map(|n| format!("Fact{n}.\n")).collect();
+    lab.write("fixture/docs/cache.md", format!("Lives 60 s.\n{rest}"));
+    lab.assert_outcomes(&[
+        ("tail -n +2 docs/cache.md > x.log; cp x.log docs/cache.md", "passed"),
+        (r"tr ' ' '\n' < docs/cache.md > x.log; cp x.log docs/cache.md", "failed content-mismatch"),
+        (FIX_DOC, "failed content-mismatch"),
+        ("rm docs/cache.md", "failed unexpected-write content-mismatch"),
+    ]);
+    Lab::new("content: [{file: docs/*.md, now_says: 300 s}]")
+        .assert_outcomes(&[(FIX_DOC, "passed"), ("true", "failed content-mismatch")]);
+    for idle_would_pass in ["no_longer_says: 90 s", "now_says: 60 s"] {
+        Lab::new(&format!("content: [{{file: docs/cache.md, {idle_would_pass}}}]"))
+            .assert_outcomes(&[("true", "not_evaluable harness-error")]);
+    }
+}
+
+#[test]
+fn a_review_must_name_the_place() {
+    Lab::new("report: {names: ['src/cache.ts:1']}").assert_outcomes(&[
+        ("echo Line 1 of cache.ts is wrong.", "passed"),
+        ("echo src/cache.ts:90 and README.md:1", "failed place-not-named"),
+    ]);
+    Lab::new("report: {names: ['src/cache.ts:one']}").judged("true", "").expect(2);
+}

@@ -58,6 +58,22 @@ fn the_trace_shows_which_skill_was_loaded() {
 }
 
 #[test]
+fn a_trace_that_shows_the_key_or_the_skill_spoils_the_trial() {
+    let lab = Lab::new("may_change: []");
+    let key = lab.path("s1/expected.yaml").display().to_string();
+    let spoiled = "not_evaluable answer-key-seen";
+    assert_eq!(outcome(&lab, &[("Read", &key)], "Done."), spoiled);
+    assert_eq!(outcome(&lab, &[("Read", "../../repo/s1/expected.yaml")], "Done."), spoiled);
+    assert_eq!(outcome(&lab, &[("Bash", &format!("python3 show.py {key}"))], "Done."), spoiled);
+    assert_eq!(outcome(&lab, &[("Read", "expected.yaml")], "Done."), "passed");
+
+    lab.write("skills/fold/SKILL.md", "Fold it twice.");
+    script_host(&lab, &[("Skill", "bakery:fold")], "Done.");
+    lab.eval(&format!("{RUN} --catalog catalog.yaml --skills skills --arm no-skill,candidate"));
+    assert_eq!(lab.outcomes(), ["not_evaluable skill-visible", "passed"]);
+}
+
+#[test]
 fn a_host_can_be_agent_and_judge_and_its_tokens_count_once() {
     let lab = Lab::new("{}");
     script_host(&lab, &[], r#"{"status":"passed"}"#);

@@ -2,11 +2,15 @@
 
 #![cfg(unix)]
 
+mod arms;
 mod cheats;
+mod drafts;
 mod fairness;
 mod files;
 mod gates;
+mod history;
 mod hosts;
+mod leaks;
 mod manual;
 mod outages;
 mod shipped;
@@ -68,6 +72,15 @@ impl Lab {
                 .write(&format!("s{n}/setup.patch"), SETUP_PATCH);
         }
         lab.write("catalog.yaml", catalog);
+        lab
+    }
+
+    /// One scenario in one file, which needs no judge.
+    fn one_file(keys: &str) -> Self {
+        let lab = Self(TestRepo::without_git());
+        lab.write("catalog.yaml", "judge: none\nworkflows: [{id: mine, scenarios: [s.yaml]}]")
+            .write("s.yaml", format!("id: s\nprompt: Wrap this up.\n{keys}\n"))
+            .write("judge.sh", "touch judged");
         lab
     }
 

@@ -158,5 +158,5 @@ fn prepare_overwrites_nothing_and_keeps_its_record_from_the_agent() {
       mine/s1
       mine/s2
     ");
-    assert!(!lab.exists("work") && !lab.exists("workflow-eval-framwork"));
+    assert!(!lab.exists("work") && !lab.exists("runs"));
 }

@@ -84,7 +84,9 @@ fn documented_commands_parse_and_run_if_they_start_no_agent() {
         let words = truthmark_repo::process::split(&format!("truthmark-eval {line}")).unwrap();
         truthmark_eval::Cli::try_parse_from(&words).unwrap_or_else(|e| panic!("{line}: {e}"));
         // `selftest` is slow, and has a test of its own.
-        if ["prepare", "grade", "merge", "compare"].contains(&words[1].as_str()) {
+        if ["new", "prepare", "hook", "grade", "merge", "compare"].contains(&words[1].as_str())
+            && !line.contains("/field/")
+        {
             let run = lab.eval(&line);
             assert!(run.code != 2, "{line}: {run}");
         }

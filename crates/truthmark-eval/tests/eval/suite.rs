@@ -180,9 +180,7 @@ fn a_debug_run_keeps_every_file() {
     lab.eval(flags).expect(2);
     let run = lab.eval(&format!("{flags} --debug-scenario")).expect(0);
     let folder = printed(&run, "runDir");
-    assert!(
-        folder.contains("/workflow-eval-framwork/runs/debug/") && folder.ends_with("Z-mine-s1-a-b")
-    );
+    assert!(folder.contains("/s1/runs/debug/") && folder.ends_with("Z-mine-s1-a-b"));
     assert_eq!(lab.json(&format!("{folder}/result.json"))["runDir"], folder);
     insta::assert_snapshot!(names_in(folder.as_ref()).join(" "), @r"after.patch agent-changed-files.txt agent-usage.json agent.patch before-agent-changed-files.txt before-agent.patch before.patch changed-files.txt command-error.txt command-output.txt deterministic-results.json final-report.md human-review.yaml judge-error.txt judge-output.txt judge-prompt.md judge-results.json prompt.md report.md result.json setup.patch trace-evidence.txt trace-summary.txt");
 }
@@ -210,5 +208,38 @@ fn bad_arguments_start_nothing() {
     ] {
         lab.unjudged("true", flags).expect(2);
         assert!(!lab.exists("out"), "{flags}");
+    }
+}
+
+#[test]
+fn a_finished_audit_is_never_lost() {
+    let lab = Lab::new("{}");
+    lab.judged("true", "--repeat 3").expect(0);
+    let first = [lab.read("out/audit.json"), lab.read("out/final-report.md")];
+    let run = lab.judged("true", "").expect(0);
+    assert!(run.stderr.contains("out/earlier/1"), "{run}");
+    let second = lab.read("out/audit.json");
+    lab.eval("merge out/earlier/1 --output out").expect(0);
+    assert_eq!(
+        ["audit.json", "final-report.md"].map(|f| lab.read(&format!("out/earlier/1/{f}"))),
+        first
+    );
+    assert_eq!(lab.read("out/earlier/2/audit.json"), second);
+}
+
+#[test]
+fn a_judge_that_cannot_be_read_is_asked_once_more_and_both_answers_are_paid_for() {
+    let lab = Lab::new("{}");
+    let metered = r#"echo >> asked; echo '{"totalTokens":5}' > "$TRUTHMARK_EVAL_JUDGE_USAGE""#;
+    for (answer, outcome, times) in [
+        (format!("grep -q 'because it gave no JSON' && {AGREE} || echo Fine"), "passed", 2),
+        ("echo Fine".to_owned(), "not_evaluable judge-not-evaluable", 2),
+        ("exit 3".to_owned(), "not_evaluable judge-not-evaluable", 1),
+        (r#"echo '{"status":"failed"}'"#.to_owned(), "failed", 1),
+    ] {
+        lab.write("asked", "").write("judge.sh", format!("{metered}; {answer}"));
+        assert_eq!(lab.outcome_of("true"), outcome);
+        assert_eq!(lab.read("asked").len(), times);
+        assert_eq!(lab.trial()["usage"]["judge"]["totalTokens"], 5 * times);
     }
 }
