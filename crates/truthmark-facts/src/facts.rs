@@ -138,7 +138,8 @@ pub struct Declaration {
     /// The declared type of a value, or the type that a function returns: `Oven` for
     /// `Optional[bakery.Oven]`.
     pub type_name: Option<String>,
-    /// A type may have members that we cannot see, beside those of its bases.
+    /// A type may have members that we cannot see, beside those of its bases. The set that a choice
+    /// is in may have others.
     pub open: bool,
     /// The field or parameter that a library spells this flag, variable or key from.
     pub derived_from: Option<String>,

@@ -29,9 +29,10 @@ pub static PYTHON: Language = Language {
         harmless_attributes: Some(
             "dataclass define frozen final unique total_ordering runtime_checkable deprecated \
             staticmethod classmethod property cached_property setter abstractmethod override cache \
-            lru_cache contextmanager asynccontextmanager object ABC Generic Protocol",
+            lru_cache contextmanager asynccontextmanager object ABC Generic Protocol \
+            Enum StrEnum IntEnum",
         ),
-        implicit_members: "mro",
+        implicit_members: "mro name value",
         ..Rules::PLAIN
     },
     ..Language::new("Python", "*.py *.pyi *.pyw", || tree_sitter_python::LANGUAGE.into(), KINDS)

@@ -45,13 +45,13 @@ fn refine(node: Node) -> Option<Class> {
     let is_modifier =
         |it: Node| matches!(it.text(), "public" | "protected" | "private" | "readonly");
     match node.class() {
-        // `type A = B`, and `type A = Partial<B> & C`, whose members we do not work out.
-        Name | Other
+        // `type A = Partial<B> & C`, whose members we do not work out.
+        Other
             if node.follows(&["="])
                 && node.parent()?.is(Declare(Kind::Type))
-                && !node.text().starts_with(['{', '|']) =>
+                && node.kind() != "object_type" =>
         {
-            (!node.is(Name)).then_some(Opening)
+            Some(Opening)
         }
         Name if node.field() == Field::Name && node.parent()?.is(Other) => {
             (node.parent()?.kind() == "enum_body").then_some(Declare(Kind::Variant))

@@ -60,7 +60,8 @@ impl<'t> Setting<'t> {
             && let Some(key) = call.key_at(0)
         {
             let declares = *setting.key.get_or_insert(key.name()) == key.name()
-                && !matches!(purpose, Some(Purpose::Flag | Purpose::Lookup));
+                && !matches!(purpose, Some(Purpose::Flag | Purpose::Lookup))
+                && call.callee != "ContextVar";
             setting.names.extend(declares.then(|| Named::new(key, Kind::ConfigKey)));
         }
         setting

@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use super::Walker;
 use super::bindings::Source;
+use super::target::Target;
 use crate::evaluate::is_conversion;
 use crate::names::{self, among, is_key, is_upper, is_word_char, mentions};
 use crate::setting::libraries::{Purpose, is_environment, purpose};
@@ -184,6 +185,15 @@ impl<'t> Walker<'t> {
             if let Some((key, value)) = key.zip(colon.next()) {
                 self.loose_pair(key, value);
             }
+        }
+    }
+
+    /// `const { PORT } = process.env`.
+    pub(super) fn destructured_variable(&mut self, target: Target<'t>) {
+        let pattern = target.node.parent().filter(|it| it.is(Class::Pattern));
+        let map = pattern.and_then(|it| it.parent()?.child_in(Field::Value)?.last_name());
+        if map.is_some_and(|it| is_environment(it.name())) && is_upper(target.name.name()) {
+            self.declare_at(target.name.name(), Kind::Env, target.name.span());
         }
     }
 

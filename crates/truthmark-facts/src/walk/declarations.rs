@@ -61,6 +61,7 @@ impl<'t> Walker<'t> {
     /// A name that is declared by where it stands, with no node of its own around it.
     pub(super) fn loose_name(&mut self, name: Node<'t>) {
         self.flag_macro(name);
+        self.hoisted_choices(name);
         match name.parent().map(Node::class) {
             Some(Class::Parameters | Class::Pattern)
                 if !matches!(name.field(), Field::Type | Field::Value) => {}
@@ -115,6 +116,7 @@ impl<'t> Walker<'t> {
 
     /// Declares the target, unless `kind` is `None`, opens its scope and binds its value.
     fn enter_target(&mut self, target: Target<'t>, kind: Option<Kind>, outer: Level) {
+        self.destructured_variable(target);
         let name = target.name.name();
         let (mut level, kind) = self.enter_qualifiers(target, kind, outer);
         // `constructor(private port)`.
@@ -199,6 +201,11 @@ impl<'t> Walker<'t> {
             Kind::Function => function,
             Kind::Variable if parameters().is_some() => Kind::Parameter,
             Kind::Variable | Kind::Field | Kind::Key if target.function().is_some() => function,
+            Kind::Variable
+                if in_type && is_enum_class(outer.node) && !target.name.name().starts_with('_') =>
+            {
+                Kind::Variant
+            }
             Kind::Variable if !outer.local && is_constant() => Kind::Constant,
             Kind::Variable if in_type => Kind::Field,
             // The components of a record.
@@ -260,9 +267,20 @@ impl<'t> Walker<'t> {
 /// `type A = B` has the members of another type.
 fn is_alias(target: Target) -> bool {
     let other = target.value.or_else(|| target.node.child_in(Field::Type));
-    other.is_some_and(|it| {
-        matches!(it.unwrapped().class(), Class::Name | Class::Member | Class::Index)
+    // Go's `type Mode string` takes no methods from `string`.
+    let is_basic = |it: Node| {
+        !it.follows(&["="]) && it.is(Class::Name) && it.text().starts_with(char::is_lowercase)
+    };
+    other.is_some_and(|it| match it.unwrapped().class() {
+        Class::Union => it.tokens().any(|it| it.is(Class::Name)),
+        class => matches!(class, Class::Name | Class::Member | Class::Index) && !is_basic(it),
     })
+}
+
+/// Python's `class Mode(str, Enum)`.
+fn is_enum_class(class: Node) -> bool {
+    let bases = class.children().take(4).find(|it| it.is(Class::Bases));
+    class.language().open_objects && bases.is_some_and(|it| it.text().ends_with("Enum)"))
 }
 
 /// The members of an enum are known by their names, and not by their values.

@@ -19,7 +19,13 @@ impl<'t> Walker<'t> {
     /// `port ?? 3000`.
     pub(super) fn fallback_operator(&mut self, node: Node<'t>) {
         let Some(operator) = fallback_operator(node) else { return self.strict_comparison(node) };
+        // `${config.editor || "(not set)"}` is for show.
+        let is_shown = node
+            .ancestors()
+            .take(2)
+            .any(|it| it.is_string() && it.pieces().any(|(text, _)| text.contains(' ')));
         if let Some((left, right)) = operator.previous().zip(operator.next())
+            && !is_shown
             && self.is_constant(right)
         {
             self.bind_default(Some(node), self.subjects(left), right.into());

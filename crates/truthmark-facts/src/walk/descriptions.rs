@@ -31,6 +31,7 @@ pub fn describe(declaration: &mut Declaration, node: Node, name: Node) {
     if is_declaration {
         for attribute in attributes(node).filter(|it| is_about_declaration(it.node, node)) {
             declaration.hidden |= matches!(attribute.name.as_str(), "deprecated" | "obsolete")
+                || attribute.name == "available" && attribute.node.text().contains("deprecated")
                 || attribute.node.text() == "doc(hidden)";
             tokens.extend(attribute.node.tokens().take(MOST_TOKENS));
         }

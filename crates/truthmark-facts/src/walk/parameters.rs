@@ -31,7 +31,7 @@ pub fn parameters(target: Target, kind: Kind) -> Option<Parameters> {
 }
 
 fn add(part: Node, found: &mut Parameters) {
-    if part.is_token(&["/"]) {
+    if part.text() == "/" {
         return found.list.iter_mut().for_each(|it| it.by_name = false);
     }
     if is_variadic(part) {
@@ -45,6 +45,7 @@ fn add(part: Node, found: &mut Parameters) {
     }
     if matches!(part.class(), Class::Token | Class::Attribute | Class::Modifiers)
         || part.follows(&["="])
+        || part.text() == "*"
     {
         return;
     }
@@ -76,7 +77,7 @@ fn add(part: Node, found: &mut Parameters) {
 fn add_pattern(pattern: Node, found: &mut Parameters) {
     let by_name = pattern.text().starts_with('{');
     found.open |= !by_name;
-    for part in pattern.parts() {
+    for part in pattern.parts().filter(|it| !it.follows(&["="])) {
         match Target::all(part).first().filter(|_| !is_variadic(part)) {
             Some(target) => {
                 let required = part.follows(&["required"]) || part.text().starts_with("required ");

@@ -29,7 +29,10 @@ impl<'t> Walker<'t> {
         let says = |list| words.split('_').any(|word| among(word, list));
         let is_called_so = match holder.kind {
             Some(Kind::Constant | Kind::Variable) if !holder.local => {
-                says("default defaults config options settings")
+                // `vite.config.ts` sets up another program.
+                says("default defaults")
+                    || words.split('_').all(|it| among(it, "app config options settings"))
+                        && !self.file_name.contains(".config.")
             }
             Some(_) => says("default defaults"),
             None => false,

@@ -38,6 +38,8 @@ impl<'t> Walker<'t> {
                 "metaclass" => additions.open |= !list.text().contains("ABCMeta"),
                 "include" | "extend" | "prepend" => {}
                 _ if name.precedes(&["="]) || name.follows(&["="]) => {}
+                // The mixin of `class Mode(str, Enum)`.
+                "str" | "int" if list.text().ends_with("Enum)") => {}
                 base if among(base, harmless) || base == "ABCMeta" => {}
                 base => additions.bases.push(base.to_owned()),
             }
@@ -94,6 +96,9 @@ pub fn type_name(target: Target) -> Option<String> {
     let node = target.function().unwrap_or(target.node);
     let after_mark = || {
         let holder = target.reference.parent().filter(|it| node.contains(*it))?;
+        // `{ port: p }` gives another name, and no type.
+        let holder =
+            Some(holder).filter(|it| !it.parent().is_some_and(|it| it.is(Class::Pattern)))?;
         holder.parts().find(|it| it.follows(&[":", "->"]) && it.field() != Field::Body)
     };
     let mut annotation =
@@ -125,7 +130,7 @@ pub fn type_name(target: Target) -> Option<String> {
 
 /// The last name of each path in a list, without those in brackets: `B` and `D` in `a.B<C>, D`.
 fn outer_names(list: Node) -> Vec<Node> {
-    let mut depth = -i32::from(list.text().starts_with('('));
+    let mut depth = -i32::from(list.text().starts_with(['(', '<']));
     let mut names = Vec::new();
     for token in list.tokens().take(MOST_TYPE_TOKENS) {
         depth += i32::from(token.is_token(&["(", "<", "[", "{"]));

@@ -1,0 +1,23 @@
+class Oven(base.Appliance, Generic[T]):
+    """Bakes."""
+    tray: Optional[Tray] = None
+    def bake(self, loaf, /, minutes=30, *, steam): ...
+    @deprecated("Use bake")
+    def cook(self, **options) -> "Loaf": ...
+    def _warm(self): ...
+class Proxy:
+    def __getattr__(self, name): ...
+class Mode(str, Enum):
+    FAST = "fast"
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="OVEN_")
+    tray_count: int = 2
+@retry(3)
+def cool(loaf): ...
+CRUSTS = ("soft", "dark")
+parser.add_argument("--crust", choices=CRUSTS)
+router = APIRouter(prefix="/v1")
+@router.get("/loaves/{id}")
+def loaf(id: int, mode: str = Header(alias="X-Oven-Mode")): ...
+@mcp.tool(name="bake_loaf")
+def bake_tool(size: Literal["big", "small"] = "big"): ...
