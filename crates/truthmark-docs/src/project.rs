@@ -4,7 +4,7 @@ use truthmark_repo::{Diagnostic, RepoPath, Result, Rule, Source, Tree};
 
 use crate::classify::{Class, classify, is_markdown};
 use crate::markdown::Document;
-use crate::{Config, Lane, Routes, Workspace, files};
+use crate::{CONFIG_PATH, Config, Lane, Routes, Workspace, files};
 
 #[derive(Debug, Clone)]
 pub struct Project<'t> {
@@ -20,6 +20,18 @@ impl<'t> Project<'t> {
         let Some(config_source) = Config::source(tree)? else { return Ok(None) };
         let config = Config::parse(&config_source)?;
         Ok(Some(Self::new(tree, config, config_source)))
+    }
+
+    /// With no config, a project that has no routes and the default settings.
+    pub fn open_or_bare(tree: &'t Tree) -> Result<Self> {
+        let source =
+            Config::source(tree)?.unwrap_or_else(|| Source::new(CONFIG_PATH, "version: 2"));
+        Ok(Self::new(tree, Config::parse(&source)?, source))
+    }
+
+    /// For a config that is not yet saved.
+    pub fn with_config(tree: &'t Tree, config: Config) -> Self {
+        Self::new(tree, config, Source::new(CONFIG_PATH, ""))
     }
 
     pub(crate) fn new(tree: &'t Tree, config: Config, config_source: Source) -> Self {

@@ -74,6 +74,8 @@ pub struct Stop {
     pub sender: Platform,
     /// Where the agent works. Some hosts start the hook elsewhere.
     pub folder: Option<PathBuf>,
+    /// The host's id for the conversation.
+    pub session: Option<String>,
     /// The host's log of the session.
     pub transcript: Option<PathBuf>,
     /// A hook has already sent the agent back, or the turn was cancelled or failed.
@@ -106,6 +108,9 @@ impl Stop {
         Self {
             sender,
             folder: text(&payload["cwd"]).map(PathBuf::from),
+            session: ["session_id", "sessionId", "conversation_id", "conversationId"]
+                .into_iter()
+                .find_map(|key| Some(payload[key].as_str()?.to_owned())),
             transcript: text(&payload["transcript_path"])
                 .or_else(|| text(&payload["transcriptPath"]))
                 .map(PathBuf::from),

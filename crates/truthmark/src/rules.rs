@@ -9,6 +9,7 @@ pub fn all() -> Vec<&'static Rule> {
         truthmark_drift::RULES,
         truthmark_hosts::RULES,
         truthmark_portal::RULES,
+        truthmark_reading::RULES,
         truthmark_repo::RULES,
         truthmark_review::RULES,
         truthmark_workflows::RULES,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use truthmark_repo::{Category, Diagnostic, RepoPath, Rule};
+use truthmark_repo::{Category, Diagnostic, RepoPath, Rule, Severity};
 
 use crate::Project;
 use crate::markdown::Document;
@@ -21,7 +21,16 @@ pub(super) fn unrouted(project: &Project<'_>) -> Vec<RepoPath> {
 }
 
 pub(super) fn findings(project: &Project<'_>, unrouted: &[RepoPath]) -> Vec<Diagnostic> {
-    by_folder(project, unrouted, &UNROUTED)
+    let (listed, others): (Vec<_>, Vec<_>) =
+        unrouted.iter().cloned().partition(|path| project.routes.undocumented.is_match(path));
+    let mut findings = by_folder(project, &others, &UNROUTED);
+    findings.extend((!listed.is_empty()).then(|| {
+        let files = if listed.len() == 1 { "file" } else { "files" };
+        let message = format!("no doc describes {} code {files}", listed.len());
+        let finding = UNDOCUMENTED.finding(Severity::Info, message);
+        finding.in_file(&project.workspace().route_index())
+    }));
+    findings
 }
 
 /// One finding for each of the widest folders that hold some of the sorted files and no owned code.
@@ -74,7 +83,16 @@ pub(super) fn orphan(doc: &Document) -> Diagnostic {
     ORPHAN.review("no area lists this truth doc").at(&doc.source, doc.title_range())
 }
 
-pub(super) const RULES: &[&Rule] = &[&UNROUTED, &ORPHAN];
+pub(super) const RULES: &[&Rule] = &[&UNROUTED, &UNDOCUMENTED, &ORPHAN];
+
+const UNDOCUMENTED: Rule = Rule {
+    code: "code-undocumented",
+    category: Category::Coverage,
+    summary: "Code is listed as having no doc",
+    explanation: "A route file lists it under `## Not Documented`, so it needs no area. Drift and \
+        the reading list still cover it. This fails nothing.",
+    help: "when some of it gets a doc, give it an area",
+};
 
 const UNROUTED: Rule = Rule {
     code: "code-unrouted",

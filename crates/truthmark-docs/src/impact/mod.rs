@@ -23,6 +23,8 @@ pub struct Impact<'p> {
     pub areas: Vec<Affected<'p>>,
     /// Code that needs a route and has none, sorted. Deleted code needs none.
     pub unrouted: Vec<RepoPath>,
+    /// Code with no route that the route index lists as not documented, sorted.
+    pub undocumented: Vec<RepoPath>,
     /// Every path that was asked about, sorted. A rename gives both of its paths.
     pub paths: Vec<RepoPath>,
 }
@@ -51,7 +53,7 @@ impl<'p> Impact<'p> {
     }
 
     /// A folder stands for the files in it. A file need not exist.
-    fn of_paths(project: &'p Project<'_>, paths: &[&str]) -> Self {
+    pub fn of_paths(project: &'p Project<'_>, paths: &[&str]) -> Self {
         let tree = project.tree;
         let files: Vec<_> = (paths.iter())
             .flat_map(|path| match tree.under(path) {
@@ -94,20 +96,21 @@ impl<'p> Impact<'p> {
         }
         let affected =
             |(index, (files, docs))| Affected { area: &routes.areas[index], files, docs };
-        Self { areas: touched.into_iter().map(affected).collect(), unrouted, paths }
+        let (undocumented, unrouted) =
+            unrouted.into_iter().partition(|path| routes.undocumented.is_match(path));
+        Self { areas: touched.into_iter().map(affected).collect(), unrouted, undocumented, paths }
     }
 
     /// Where the paths lead to no doc.
     pub fn findings(&self, project: &Project<'_>) -> Vec<Diagnostic> {
-        let undocumented =
-            self.areas.iter().map(|affected| affected.area).filter(|a| a.docs.is_empty());
+        let empty = self.areas.iter().map(|affected| affected.area).filter(|a| a.docs.is_empty());
         let no_doc = |area: &Area| {
             let finding =
                 NO_DOC.review(format!("the area `{}` is affected, but has no doc", area.name));
             area.heading.mark(finding).in_area(&area.name)
         };
         let unrouted = coverage::by_folder(project, &self.unrouted, &UNROUTED);
-        unrouted.into_iter().chain(undocumented.map(no_doc)).collect()
+        unrouted.into_iter().chain(empty.map(no_doc)).collect()
     }
 
     /// Every doc of every affected area.

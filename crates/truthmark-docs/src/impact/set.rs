@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use truthmark_repo::{
-    Change, ChangeStatus, Changes, Diagnostic, Oid, Repo, RepoPath, Result, Side,
-};
+use truthmark_repo::{Change, ChangeStatus, Changes, Diagnostic, Oid, RepoPath};
 
 use super::{Impact, related_tests::related_tests};
 use crate::evidence::Citations;
@@ -61,23 +59,6 @@ pub struct CitingDoc {
 }
 
 impl ImpactSet {
-    /// The impact of some paths (`None` is the top), of a change, or of a change within the paths.
-    pub fn of(repo: &Repo, base: Option<&str>, paths: &[Option<RepoPath>]) -> Result<Self> {
-        let paths: Vec<_> = paths.iter().map(|path| path.as_deref().unwrap_or_default()).collect();
-        let known = Citations::default();
-        if base.is_none() && !paths.is_empty() {
-            let tree = repo.tree(Side::Worktree)?;
-            let project = Project::require(&tree)?;
-            return Ok(Self::new(&project, &Impact::of_paths(&project, &paths), None, &known));
-        }
-        let (tree, mut changes) = repo.compare(base, Side::Worktree)?;
-        let is_asked =
-            |file: &RepoPath| paths.iter().any(|&p| file.as_str() == p || file.is_under(p));
-        changes.files.retain(|change| paths.is_empty() || change.paths().any(is_asked));
-        let project = Project::require(&tree)?;
-        Ok(Self::new(&project, &Impact::of_changes(&project, &changes), Some(&changes), &known))
-    }
-
     pub fn new(
         project: &Project<'_>,
         impact: &Impact<'_>,

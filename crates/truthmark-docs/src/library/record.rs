@@ -21,6 +21,7 @@ pub enum Sign {
 /// A status or a date further down belongs to a section, not to the doc.
 const HEAD_LINES: usize = 16;
 const MIN_TASK_BOXES: usize = 3;
+const MAX_LINES_PER_BOX: usize = 30;
 
 fn pattern(text: &str) -> Regex {
     regex::RegexBuilder::new(text).unicode(false).build().expect("the pattern is valid")
@@ -55,8 +56,8 @@ static SERIES: LazyLock<Regex> = LazyLock::new(|| {
 static HEAD_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix)^[-*>_\#:|\s]*(
-        status[*_\s]*[:|][^a-z]*(draft|propos|accept|approv|implement|complet|done|in.progress|to\s?do|open|closed|supersed|reject|plan|ready|resolved|archiv)
-        | (date|created\w*|published|completed|generated)[*_\s]*[:|].*20\d\d)",
+        status[*_\s]*[:|](?u:[^a-z])*(draft|propos|accept|approv|implement|complet|done|in[-_\s]progress|to\s?do|open|closed|supersed|reject|plan|ready|resolved|archiv)
+        | (date|created\w*|published|completed|generated)[*_\s]*[:|](?u:.)*20\d\d)",
     )
 });
 
@@ -92,8 +93,15 @@ pub(super) fn by_content(text: &str) -> Option<Sign> {
     } else if title.is_some_and(|title| title.split(':').any(names_kind)) {
         Some(Sign::KindOfDoc)
     } else {
-        TASK_BOX.find_iter(text).nth(MIN_TASK_BOXES - 1).map(|_| Sign::TaskBoxes)
+        is_task_list(text).then_some(Sign::TaskBoxes)
     }
+}
+
+/// A long guide may hold a short checklist, or show task boxes in its examples.
+fn is_task_list(text: &str) -> bool {
+    let outside_fences = text.split("```").step_by(2);
+    let boxes: usize = outside_fences.map(|prose| TASK_BOX.find_iter(prose).count()).sum();
+    boxes >= MIN_TASK_BOXES && boxes * MAX_LINES_PER_BOX >= text.lines().count()
 }
 
 /// For each doc, given with whether it is a record by itself, what its neighbours show.
@@ -134,7 +142,9 @@ fn without_version(path: &RepoPath) -> Option<(String, Vec<u64>)> {
 /// Whether a heading opens a record inside a living doc, as "Migrating from v1" or "[1.2.0]" do.
 pub fn is_past_heading(heading: &str) -> bool {
     static RELEASE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?i)^(version |release )?\[?(v\d+\.\d|\d+\.\d+\.\d+\]?\W*(20\d\d.*)?$)|^removed")
+        pattern(
+            r"(?i)^(version |release )?\[?(v\d+\.\d|\d+\.\d+\.\d+\]?(?u:[^a-z0-9])*(20\d\d(?u:.)*)?$)|^removed",
+        )
     });
     RELEASE.is_match(heading) || KIND.is_match(heading) && !heading.ends_with("otes")
 }
@@ -145,7 +155,7 @@ impl fmt::Display for Sign {
             Self::DatedName => "its path holds a date or an id",
             Self::KindOfDoc => "its path or title names a log, a plan or a decision",
             Self::Head => "its head gives a status or a date",
-            Self::TaskBoxes => "it has three or more task boxes",
+            Self::TaskBoxes => "it is a list of task boxes",
             Self::AmongRecords => "most docs in its folder are records",
             Self::OldCopy => "a newer version of it is kept",
         })
@@ -172,6 +182,8 @@ mod tests {
         assert_eq!(by_content("# Queues\r\n\r\n**Status:** Accepted\r\n"), Some(Sign::Head));
         assert_eq!(by_content("---\ndate: 2024-01-01\n---\n"), Some(Sign::Head));
         assert_eq!(by_content("* [x] a\n* [ ] b\n* [X] c\n"), Some(Sign::TaskBoxes));
+        assert_eq!(by_content("```\n- [x] a\n- [ ] b\n- [ ] c\n```\n"), None);
+        assert_eq!(by_content(&format!("{}{}", "Text.\n".repeat(99), "- [ ] a\n".repeat(3))), None);
         assert_eq!(by_content("# Jobs\n\n- status: what the job does now\n"), None);
     }
 

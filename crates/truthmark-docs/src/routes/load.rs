@@ -33,6 +33,7 @@ type Parsed = (Area, Vec<(RepoPath, Place)>);
 struct RouteFile {
     areas: Vec<Parsed>,
     also_checked: Vec<RepoPath>,
+    undocumented: Vec<Glob>,
     problems: Vec<Diagnostic>,
 }
 
@@ -43,8 +44,10 @@ pub(super) fn routes(tree: &Tree, workspace: &Workspace) -> Routes {
         routes.problems.push(INDEX_MISSING.error("the route index is missing").in_file(&index));
         return routes;
     }
-    let RouteFile { areas, also_checked, problems } = read_file(tree, workspace, &index, None);
+    let RouteFile { areas, also_checked, undocumented, problems } =
+        read_file(tree, workspace, &index, None);
     (routes.files, routes.also_checked, routes.problems) = (vec![index], also_checked, problems);
+    routes.undocumented.include = undocumented;
 
     let (mut children, mut listed) = (Vec::new(), FxHashSet::default());
     for (area, area_files) in areas {
@@ -67,9 +70,10 @@ pub(super) fn routes(tree: &Tree, workspace: &Workspace) -> Routes {
         .par_iter()
         .map(|(path, parent)| read_file(tree, workspace, path, Some(parent)))
         .collect();
-    for RouteFile { areas, also_checked, problems } in read {
+    for RouteFile { areas, also_checked, undocumented, problems } in read {
         routes.areas.extend(areas.into_iter().map(|(area, _)| area));
         routes.also_checked.extend(also_checked);
+        routes.undocumented.include.extend(undocumented);
         routes.problems.extend(problems);
     }
     routes.files.extend(children.into_iter().map(|(path, _)| path));
@@ -134,7 +138,11 @@ fn read_file(
     for range in scan::headless_surfaces(&doc) {
         reader.report(HEADING_MISSING.review("this surface has no `##` heading of its own"), range);
     }
-    RouteFile { areas: parsed, also_checked: reader.also_checked(), problems: reader.problems }
+    let checked = reader.globs_under(scan::ALSO_CHECKED);
+    let checked = checked.iter().flat_map(|glob| glob.select(tree)).map(|entry| &entry.path);
+    let also_checked = checked.filter(|path| is_markdown(path)).cloned().collect();
+    let undocumented = reader.globs_under(scan::NOT_DOCUMENTED);
+    RouteFile { areas: parsed, also_checked, undocumented, problems: reader.problems }
 }
 
 impl Reader<'_> {
@@ -161,14 +169,11 @@ impl Reader<'_> {
         parsed.map_err(|error| error.to_string()).map_err(report).ok()
     }
 
-    fn also_checked(&mut self) -> Vec<RepoPath> {
+    fn globs_under(&mut self, heading: &str) -> Vec<Glob> {
         let (tree, doc) = (self.tree, self.doc);
-        let written = scan::also_checked(doc)
+        let written = scan::items_under(doc, heading)
             .map(|item| scan::pattern(doc, item, |path| tree.get(path).is_some()));
-        let globs: Vec<_> =
-            written.filter_map(|item| self.accept(Glob::new(&item.value), &item.range)).collect();
-        let paths = globs.iter().flat_map(|glob| glob.select(tree)).map(|entry| &entry.path);
-        paths.filter(|path| is_markdown(path)).cloned().collect()
+        written.filter_map(|item| self.accept(Glob::new(&item.value), &item.range)).collect()
     }
 
     fn area(&mut self, written: &WrittenArea<'_>, parent: Option<&str>) -> Option<Parsed> {

@@ -27,6 +27,8 @@ pub struct Routes {
     pub problems: Vec<Diagnostic>,
     /// The docs that describe no code, but whose links are checked.
     pub(crate) also_checked: Vec<RepoPath>,
+    /// Code that is known to have no doc, and so needs no area.
+    pub undocumented: GlobList,
     /// The areas of the index that only delegate.
     pub(crate) parents: Vec<Area>,
     /// For each folder, the areas with a pattern that starts in it.

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use crate::markdown::{Document, Fence, Heading, Written, list_item, range_in};
 
-const ALSO_CHECKED: &str = "Also Checked";
+pub(super) const ALSO_CHECKED: &str = "Also Checked";
+pub(super) const NOT_DOCUMENTED: &str = "Not Documented";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Label {
@@ -77,10 +78,13 @@ pub(super) fn headless_surfaces(doc: &Document) -> impl Iterator<Item = Range<us
     })
 }
 
-/// The items under `## Also Checked`.
-pub(super) fn also_checked(doc: &Document) -> impl Iterator<Item = &str> {
-    let sections =
-        doc.outline.headings.iter().filter(|h| h.text.eq_ignore_ascii_case(ALSO_CHECKED));
+/// The items under a heading that opens no area, such as `## Also Checked`.
+pub(super) fn items_under<'a>(doc: &'a Document, title: &str) -> impl Iterator<Item = &'a str> {
+    let sections = doc
+        .outline
+        .headings
+        .iter()
+        .filter(|h| h.text.eq_ignore_ascii_case(title) && area(doc, h).is_none());
     let lines = sections.flat_map(|heading| doc.live_lines(heading.range.end..heading.section.end));
     lines.filter_map(|(_, line)| list_item(line))
 }

@@ -18,6 +18,7 @@ pub(crate) const HOST: Host = Host {
     fallback: None,
     expands_imports: false,
     skills: SHARED_SKILLS,
+    also_lists_skills: None,
     skill_metadata: None,
     loads: &[".agent", ".agents", "AGENTS.md", "GEMINI.md"],
     // They need a list of tools, in which one unknown name can hang the host.

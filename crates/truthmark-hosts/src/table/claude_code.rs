@@ -19,6 +19,7 @@ pub(crate) const HOST: Host = Host {
     fallback: Some(Fallback { instructions: SHARED_INSTRUCTIONS, keeper: None }),
     expands_imports: true,
     skills: ".claude/skills",
+    also_lists_skills: None,
     skill_metadata: None,
     loads: &[".claude", ".mcp.json", "CLAUDE.md", "CLAUDE.local.md"],
     subagents: Some(Subagents {

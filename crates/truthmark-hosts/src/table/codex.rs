@@ -23,6 +23,7 @@ pub(crate) const HOST: Host = Host {
     expands_imports: false,
     // It also reads `.codex/skills`, and would list a skill in both places twice.
     skills: SHARED_SKILLS,
+    also_lists_skills: None,
     skill_metadata: Some("agents/openai.yaml"),
     loads: &[".agents", ".codex", "AGENTS.md", "AGENTS.override.md"],
     subagents: Some(Subagents {

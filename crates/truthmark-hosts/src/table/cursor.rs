@@ -19,6 +19,7 @@ pub(crate) const HOST: Host = Host {
     fallback: None,
     expands_imports: false,
     skills: SHARED_SKILLS,
+    also_lists_skills: Some(".claude/skills"),
     skill_metadata: None,
     loads: &[".agents", ".cursor", ".cursorrules", "AGENTS.md"],
     subagents: Some(Subagents {

@@ -19,6 +19,7 @@ pub(crate) const HOST: Host = Host {
     fallback: None,
     expands_imports: true,
     skills: SHARED_SKILLS,
+    also_lists_skills: None,
     skill_metadata: None,
     loads: &[".agents", ".gemini", "GEMINI.md"],
     subagents: Some(Subagents {

@@ -28,6 +28,8 @@ pub struct Host {
     pub expands_imports: bool,
     /// The folder that holds `<skill>/SKILL.md`.
     pub skills: &'static str,
+    /// Another host's skills folder that it reads as well, and is not known to merge with its own.
+    pub also_lists_skills: Option<&'static str>,
     /// A file that it reads inside each skill's folder; see [`crate::skill_metadata`].
     pub skill_metadata: Option<&'static str>,
     /// The files and folders that it obeys or runs, as `name` or `parent/name` at any depth.

@@ -21,6 +21,7 @@ pub(crate) const HOST: Host = Host {
     }),
     expands_imports: false,
     skills: SHARED_SKILLS,
+    also_lists_skills: None,
     skill_metadata: None,
     loads: &[".agents", ".opencode", "AGENTS.md", "CONTEXT.md", "opencode.json", "opencode.jsonc"],
     subagents: Some(Subagents {

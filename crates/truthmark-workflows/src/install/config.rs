@@ -70,6 +70,7 @@ impl ConfigFile {
         }
         config.hooks = options.hooks.unwrap_or(config.hooks);
         config.review = options.review.unwrap_or(config.review);
+        config.minimal = options.minimal.unwrap_or(config.minimal);
         config
     }
 
@@ -96,6 +97,7 @@ impl ConfigFile {
         }
         let switches = [
             ("review", saved.review, config.review, false),
+            ("minimal", saved.minimal, config.minimal, false),
             ("hooks", saved.hooks, config.hooks, true),
         ];
         for (key, _, value, default) in switches.into_iter().filter(|(_, old, new, _)| old != new) {

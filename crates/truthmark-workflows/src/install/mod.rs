@@ -11,6 +11,7 @@ mod plan;
 mod render;
 mod scaffold;
 mod setup;
+mod sharing;
 mod surface;
 mod templates;
 #[cfg(test)]
@@ -34,6 +35,7 @@ pub(crate) const RULES: &[&Rule] = join_rules![
     migrate::RULES,
     plan::RULES,
     scaffold::RULES,
+    sharing::RULES,
     surface::RULES,
     trust::RULES,
 ];
@@ -45,6 +47,7 @@ pub struct Options {
     pub platforms: Option<Vec<Platform>>,
     pub hooks: Option<bool>,
     pub review: Option<bool>,
+    pub minimal: Option<bool>,
     /// Also replace files that were edited or are not ours.
     pub force: bool,
 }
@@ -72,6 +75,7 @@ pub fn init(repo: &Repo, options: &Options, mode: Mode) -> Result<Plan> {
             file.save(draft, &config)?;
         }
         trust::add_notes(draft, &setup);
+        sharing::add_notes(draft);
         draft.plan.platforms = config.platforms;
         Ok(())
     })

@@ -37,13 +37,18 @@ impl HostFiles {
         }
         let templates = Templates::new(&Paths::of(config.workspace()));
         let hosts: Vec<_> = hosts(config).collect();
-        rendered.block = stamped(&templates.render("block.md", context! {}), Comment::Html);
-        for workflow in manifest::workflows() {
-            if workflow.id != WorkflowId::Portal || config.portal_enabled() {
-                rendered.add_workflow(&templates, &hosts, workflow);
-            }
+        let minimal = config.minimal;
+        let block = templates.render("block.md", context! { minimal });
+        rendered.block = stamped(&block, Comment::Html);
+        let is_chosen = |workflow: &&Workflow| match workflow.id {
+            WorkflowId::Sync => true,
+            WorkflowId::Portal => config.portal_enabled(),
+            _ => !minimal,
+        };
+        for workflow in manifest::workflows().iter().filter(is_chosen) {
+            rendered.add_workflow(&templates, &hosts, workflow, minimal);
         }
-        for subagent in manifest::subagents() {
+        for subagent in manifest::subagents().iter().filter(|_| !minimal) {
             rendered.add_subagent(&templates, &hosts, subagent);
         }
         if config.review {
@@ -56,9 +61,22 @@ impl HostFiles {
         self.files.entry(path).or_insert_with_key(|path| stamped(text, Comment::for_file(path)));
     }
 
-    fn add_workflow(&mut self, templates: &Templates, hosts: &[&Host], workflow: &Workflow) {
-        let (short, description) = (workflow.id.short(), workflow.description());
-        let about = context! { workflow => Value::from(Serde(workflow)), short, description => description.as_str() };
+    fn add_workflow(
+        &mut self,
+        templates: &Templates,
+        hosts: &[&Host],
+        workflow: &Workflow,
+        minimal: bool,
+    ) {
+        let short = workflow.id.short();
+        // The description must not send the agent to a skill that is not there.
+        let description = if minimal { workflow.use_when.clone() } else { workflow.description() };
+        let delegates = !minimal && !workflow.subagents.is_empty();
+        let about = context! {
+            workflow => Value::from(Serde(workflow)),
+            description => description.as_str(),
+            short, minimal, delegates,
+        };
         let support = |topic, part: String| {
             templates.render("shared/support.md", context! { topic, part, ..about.clone() })
         };
@@ -68,7 +86,7 @@ impl HostFiles {
             ("support/procedure.md", support("procedure", own("procedure"))),
             ("support/report-template.md", support("report", own("report"))),
         ];
-        if !workflow.subagents.is_empty() {
+        if delegates {
             let text = support("subagents", "shared/delegation.md".to_owned());
             package.push(("support/subagents-and-leases.md", text));
         }

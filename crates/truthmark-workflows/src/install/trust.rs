@@ -1,5 +1,6 @@
 //! What the user must still do in each host, said when its files are written.
 
+use truthmark_docs::Config;
 use truthmark_hosts::{Fallback, Host};
 use truthmark_repo::{Category, RepoPath, Rule, Severity};
 
@@ -7,7 +8,7 @@ use super::draft::Draft;
 use super::setup::{Setup, hosts};
 use super::text::block::{self, Markers};
 use super::text::stamp::Stamp;
-use crate::manifest::SubagentId;
+use crate::manifest::{SubagentId, WorkflowId};
 
 pub const RULES: &[&Rule] = &[&HOST_NOTE];
 
@@ -23,26 +24,48 @@ const HOST_NOTE: Rule = Rule {
 pub fn add_notes(draft: &mut Draft, setup: &Setup) {
     for host in hosts(setup.config) {
         let writer = host.subagents().map(|agents| agents.path(SubagentId::DocWriter.as_str()));
-        let has_new_agents = writer.is_some_and(|writer| draft.writes(&writer));
-        let mut steps: Vec<_> = host.trust.filter(|_| has_new_agents).into_iter().collect();
+        let has_new_agents =
+            !setup.config.minimal && writer.is_some_and(|writer| draft.writes(&writer));
+        let has_new_sync = draft.writes(&sync_skill(host.skills));
+        let is_new = has_new_agents || (setup.config.minimal && has_new_sync);
+        let mut steps: Vec<_> = host.trust.filter(|_| is_new).into_iter().collect();
         if has_new_agents && host.subagents().is_some_and(|agents| !agents.enforces_read_only) {
             steps.push("note that it cannot stop a read-only subagent from writing");
         }
         match &host.stop_hook {
             _ if !setup.config.hooks => {}
             Some(hook) if draft.writes(&RepoPath::known(hook.file)) => steps.extend(hook.trust),
-            None if has_new_agents => {
+            None if is_new => {
                 steps.push("it has no working stop hook, so only the managed block asks for Sync");
             }
             _ => {}
         }
         let hidden = hidden_instructions(draft, host);
-        steps.extend(hidden.as_deref());
+        let repeated = repeated_skills(draft, setup, host);
+        steps.extend(hidden.as_deref().into_iter().chain(repeated.as_deref()));
         if !steps.is_empty() {
             let message = format!("{}: {}", host.name, steps.join(". Also "));
             draft.plan.notes.push(HOST_NOTE.finding(Severity::Info, message));
         }
     }
+}
+
+fn sync_skill(folder: &str) -> RepoPath {
+    RepoPath::known(&format!("{folder}/{}/SKILL.md", WorkflowId::Sync))
+}
+
+/// Said by the run that adds the second copy, or that first chooses this host.
+fn repeated_skills(draft: &Draft, setup: &Setup, host: &Host) -> Option<String> {
+    let other = host.also_lists_skills?;
+    hosts(setup.config).find(|chosen| chosen.skills == other)?;
+    let copies = [host.skills, other].map(sync_skill);
+    let is_one_file =
+        draft.checkout.resolve(&copies[0]).ok() == draft.checkout.resolve(&copies[1]).ok();
+    let is_new = copies.iter().chain([&Config::path()]).any(|file| draft.writes(file));
+    (is_new && !is_one_file).then(|| {
+        let own = host.skills;
+        format!("it will see each skill twice, in {own} and in {other}; the copies are the same")
+    })
 }
 
 /// A host may have been reading the user's other file only because its own was absent. An import

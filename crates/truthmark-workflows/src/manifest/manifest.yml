@@ -26,7 +26,7 @@ workflows:
       - Each new or changed claim rests on code you read.
       - Recorded decisions and their reasons are kept.
     stop_conditions:
-      - Changed code has no clear owner, even after Truth Structure.
+      - Changed code needs a doc, and has no clear owner.
       - The change contradicts a product promise or recorded decision that the user did not ask to change.
     evidence_prompts:
       - Which behavior changed, and in which file?
@@ -108,7 +108,7 @@ workflows:
     mode: route-write
     writes: [routes, truth-docs]
     gates:
-      - Each code file in scope has an area, and each area has a doc that exists.
+      - Each code file in scope has an area or is listed as not documented, and each area has a doc that exists.
       - No text, decision or link was lost when a doc moved or split.
     stop_conditions:
       - Two ways to divide the code are equally plausible, and the choice is the team's.

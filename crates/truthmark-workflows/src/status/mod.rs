@@ -7,6 +7,7 @@ mod state;
 pub(crate) use owed::{Owed, Untouched};
 pub use state::{ActionContext, Applicability, State, WorkflowCard, WorkflowState};
 use truthmark_docs::{Config, Impact, ImpactSet, Project};
+use truthmark_reading::{DEFAULT_BUDGET, ReadingList};
 use truthmark_repo::{Category, Diagnostic, Repo, RepoPath, Result, Rule, View};
 
 use crate::check::{self, Scope};
@@ -41,9 +42,14 @@ pub fn of(repo: &Repo, id: WorkflowId, base: Option<&str>) -> Result<WorkflowSta
 
     let changes = changes.as_ref();
     let impact = changes.map(|changes| Impact::of_changes(&project, changes)).unwrap_or_default();
-    let findings = check::findings(&project, changes.map_or(Scope::All, Scope::WithChange))?;
+    let read = |changes| ReadingList::of(&tree, Some(&project), changes, DEFAULT_BUDGET);
+    let (findings, reading) = rayon::join(
+        || check::findings(&project, changes.map_or(Scope::All, Scope::WithChange)),
+        || changes.filter(|_| id != WorkflowId::Realize).map(read).transpose(),
+    );
+    let (findings, reading) = (findings?, reading?.unwrap_or_default());
     let set = ImpactSet::new(&project, &impact, changes, &findings.citations);
-    let diagnostics = findings.reported;
+    let diagnostics = [findings.reported, reading.notes].concat();
 
     let mut state = WorkflowState::new(id, applicability(&impact.unrouted, &diagnostics));
     let context = &mut state.action_context;
@@ -54,6 +60,7 @@ pub fn of(repo: &Repo, id: WorkflowId, base: Option<&str>) -> Result<WorkflowSta
             paths::candidates(&project, &impact, &set, &diagnostics);
     }
     paths::grant(context, &project, changes.map(|_| &impact));
+    state.sections = reading.sections;
     Ok(state.with(set, diagnostics))
 }
 

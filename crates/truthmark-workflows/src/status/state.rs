@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Serialize, Serializer};
 use truthmark_docs::{AffectedRoute, ChangedFile, ImpactSet};
+use truthmark_reading::Section;
 use truthmark_repo::{Diagnostic, RepoPath};
 
 use crate::manifest::{Mode, Workflow, WorkflowId};
@@ -21,6 +22,8 @@ pub struct WorkflowState {
     pub changed_files: Vec<ChangedFile>,
     pub affected_routes: Vec<AffectedRoute>,
     pub target_truth_docs: Vec<RepoPath>,
+    /// The reading list of the change.
+    pub sections: Vec<Section>,
     pub diagnostics: Vec<Diagnostic>,
     pub(super) checks: Checks,
     pub next_steps: Vec<String>,
@@ -154,6 +157,7 @@ impl WorkflowState {
             changed_files: Vec::new(),
             affected_routes: Vec::new(),
             target_truth_docs: Vec::new(),
+            sections: Vec::new(),
             diagnostics: Vec::new(),
             checks: Checks {
                 review_checklist: &workflow.gates,
@@ -178,17 +182,20 @@ impl WorkflowState {
         self.checks.affected_tests = set.affected_tests;
 
         let writes = self.action_context.mode != Mode::ReadOnly;
+        let is_sync = self.workflow == WorkflowId::Sync;
         let steps = [
             (
                 self.applicability.state == State::NeedsRoutingReview,
-                "Give the unowned code an area with Truth Structure.",
+                "Give the unowned code an area, or list it in the routes as not documented.",
             ),
             (
                 writes && diagnostics.iter().any(Diagnostic::is_error),
                 "Fix the errors in the files that you may write, and report the others.",
             ),
-            (!self.target_truth_docs.is_empty(), "Read the target docs beside the changed code."),
-            (writes, "Run `truthmark check` when you have finished."),
+            (!self.sections.is_empty(), "Read the listed lines beside the changed code."),
+            (is_sync, "Search all docs for each old name and value."),
+            (is_sync, "Finish with `truthmark validate sync-report FILE`."),
+            (writes && !is_sync, "Run `truthmark check` when you have finished."),
         ];
         let due = steps.into_iter().filter(|(is_due, _)| *is_due);
         self.next_steps = due.map(|(_, step)| step.to_owned()).collect();

@@ -22,6 +22,14 @@ pub struct Args {
     #[arg(long, conflicts_with = "platforms")]
     clear_platforms: bool,
 
+    /// Install Truth Sync alone, with no other skills, subagents or templates, and save that choice
+    #[arg(long, overrides_with = "no_minimal")]
+    minimal: bool,
+
+    /// Install every workflow again
+    #[arg(long)]
+    no_minimal: bool,
+
     /// Also install the Tricritical review skills, and save that choice
     #[arg(long, overrides_with = "no_review")]
     review: bool,
@@ -66,6 +74,7 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
         platforms,
         hooks: switch(args.hooks, args.no_hooks),
         review: switch(args.review, args.no_review),
+        minimal: switch(args.minimal, args.no_minimal),
         force: args.force,
     };
     let mode = if args.dry_run { Mode::DryRun } else { Mode::Apply };

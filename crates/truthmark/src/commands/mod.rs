@@ -30,7 +30,7 @@ pub enum Command {
     Init(init::Args),
     /// Check the config, routes, docs and generated files
     Check(check::Args),
-    /// List the docs that own a change or a file
+    /// List the doc sections that a change touches, or the docs that describe a file
     Impact(impact::Args),
     /// Have independent critics review a change, and optionally repair it
     Review(Box<review::Args>),

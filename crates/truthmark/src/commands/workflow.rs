@@ -3,10 +3,12 @@
 use std::fmt::Write;
 
 use serde_json::json;
-use truthmark_repo::{RepoPath, Result};
+use truthmark_repo::{Category, RepoPath, Result};
+use truthmark_workflows::manifest::WorkflowId;
 use truthmark_workflows::status::{self, WorkflowState};
 
-use crate::cli::Context;
+use super::impact::reading_list;
+use crate::cli::{Context, Format};
 use crate::outcome::{Outcome, tally};
 
 /// The longest list that is printed for people. JSON has them whole.
@@ -43,34 +45,47 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let state = status::of(&context.repo()?, id, base.as_deref())?;
     let against = state.base.as_ref().map(|base| format!(" against {base}")).unwrap_or_default();
     let (title, applicability) = (&id.workflow().title, state.applicability.state.as_str());
-    let summary =
-        format!("{title} is {applicability}{against}, with {}.", tally(&state.diagnostics));
-    let outcome = Outcome::new(summary, state.diagnostics.clone()).text(describe(&state));
+    let mut findings = state.diagnostics.clone();
+    if id == WorkflowId::Sync && context.format == Format::Text {
+        // An agent reads this, and the standing reviews of `check` are not its task.
+        let of_the_change =
+            [Category::Drift, Category::DriftCoverage, Category::Claims, Category::Impact];
+        findings.retain(|finding| finding.is_error() || of_the_change.contains(&finding.category));
+    }
+    let summary = format!("{title} is {applicability}{against}, with {}.", tally(&findings));
+    let outcome = Outcome::new(summary, findings).text(describe(&state));
     Ok(outcome.data(json!({ "request": request, "workflowState": state })))
 }
 
 fn describe(state: &WorkflowState) -> String {
-    let texts = |paths: &[RepoPath]| paths.iter().map(RepoPath::to_string).collect();
+    let texts = |paths: &[RepoPath]| paths.iter().map(RepoPath::to_string).collect::<Vec<_>>();
     let context = &state.action_context;
-    let sections: [(_, Vec<String>); 7] = [
-        ("To settle first", state.applicability.reasons.clone()),
-        ("Changed files", texts(&state.workflow_card.affected_files)),
-        ("Docs to read", texts(&state.target_truth_docs)),
-        ("Other docs that may be stale", texts(&context.candidate_stale_truth_docs)),
-        ("May write", context.allowed_write_paths.clone()),
-        ("Must not write", context.forbidden_write_paths.clone()),
-        ("Next", state.next_steps.clone()),
-    ];
-    let mut text = String::new();
-    for (heading, entries) in sections.iter().filter(|(_, entries)| !entries.is_empty()) {
-        let _ = writeln!(text, "{heading}:");
-        for entry in entries.iter().take(MAX_LISTED) {
-            let _ = writeln!(text, "  {entry}");
-        }
-        if entries.len() > MAX_LISTED {
-            let _ = writeln!(text, "  and {} more, listed by --json", entries.len() - MAX_LISTED);
-        }
-        text.push('\n');
+    let mut text = listing("To settle first", &state.applicability.reasons);
+    text += &listing("Changed files", &texts(&state.workflow_card.affected_files));
+    text += &reading_list(&state.sections);
+    if state.workflow == WorkflowId::Sync {
+        // New behaviour matches no line yet, so the docs that own it are still worth naming.
+        let mut owners = state.target_truth_docs.clone();
+        owners.retain(|doc| state.sections.iter().all(|section| section.file != *doc));
+        text += &listing("Other docs that own this code", &texts(&owners));
+    } else {
+        text += &listing("Docs to read", &texts(&state.target_truth_docs));
+        text += &listing("May write", &context.allowed_write_paths);
+        text += &listing("Must not write", &context.forbidden_write_paths);
     }
-    text
+    text + &listing("Next", &state.next_steps)
+}
+
+fn listing(heading: &str, entries: &[String]) -> String {
+    if entries.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("{heading}:\n");
+    for entry in entries.iter().take(MAX_LISTED) {
+        let _ = writeln!(text, "  {entry}");
+    }
+    if entries.len() > MAX_LISTED {
+        let _ = writeln!(text, "  and {} more, listed by --json", entries.len() - MAX_LISTED);
+    }
+    text + "\n"
 }

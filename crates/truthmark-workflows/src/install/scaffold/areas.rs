@@ -1,23 +1,18 @@
-//! Proposes areas from the layout of a repository, and gives each the docs that lie nearest.
+//! Proposes areas: the parts of the code that some doc is seen to describe.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
-use truthmark_repo::RepoPath;
+use truthmark_docs::library::DocFile;
+use truthmark_reading::{Description, describing_docs};
+use truthmark_repo::{RepoPath, Tree};
 
-use super::patterns::{DocPatterns, folders, literal};
+use super::patterns::{folders, literal};
 use super::units::{self, Unit};
 
-/// With more units than this, the overview's surface names their top folders.
-const MAX_LISTED_UNITS: usize = 20;
-
-/// Files and folders with these names record the past or a policy, and do not describe the code.
-const RECORDS: &str = "authors blog changes code_of_conduct contributors copying governance \
-    history licence license maintainers migration news notice release_notes \
-    releases sponsors todo upgrading";
-
-/// At the top these address visitors. Further down, `security.md` describes the code.
-const POLICIES: &[&str] = &["licen", "policy", "security", "support"];
+const MAX_DOCS: usize = 4;
+/// Below this score, a doc only mentions the code in passing.
+const MIN_SCORE: f32 = 1.0;
 
 #[derive(Debug, Default)]
 pub struct Layout<'a> {
@@ -25,116 +20,90 @@ pub struct Layout<'a> {
     pub code: Vec<&'a RepoPath>,
     /// The folders that hold a package manifest.
     pub packages: BTreeSet<&'a str>,
-    /// The docs that could be routed.
-    pub docs: Vec<&'a RepoPath>,
-    /// Every file in a doc format, which a pattern could match.
-    pub all_docs: Vec<&'a RepoPath>,
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize)]
+#[derive(Debug, Default, Serialize)]
+pub struct Proposal {
+    pub areas: Vec<Area>,
+    /// The patterns of the code that no doc describes.
+    pub undocumented: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
 pub struct Area {
     pub name: String,
-    /// Empty if the repository has no doc that could stand for it.
+    /// The best first.
     pub docs: Vec<String>,
     pub surface: Vec<String>,
 }
 
-type Docs<'a> = Vec<&'a RepoPath>;
-
-pub fn propose<'a>(layout: &Layout<'a>) -> Vec<Area> {
+/// `docs` are the living ones, sorted.
+pub fn propose(tree: &Tree, layout: &Layout<'_>, docs: &[DocFile]) -> Proposal {
     let units = units::divide(&layout.code, &layout.packages);
-    let (own_docs, mut general) = assign_docs(layout, &units);
-    let at_top = |name| general.iter().find(|doc| doc.folder().is_empty() && stem(doc) == name);
-    let (readme, guide) = (at_top("readme").copied(), at_top("contributing").copied());
-    let patterns = DocPatterns::among(&layout.all_docs);
-    let area = |name: &str, mut docs: Docs<'a>, surface| {
-        docs.extend(readme.filter(|_| docs.is_empty()));
-        Area { name: name.to_owned(), docs: patterns.naming(&docs), surface }
+    let groups: Vec<_> = units.iter().map(|unit| unit.files.clone()).collect();
+    // Each area is known by the folder that names it.
+    let mut areas = BTreeMap::<&str, (Vec<RepoPath>, Vec<&Unit>)>::new();
+    let mut undocumented = Vec::new();
+    for (unit, found) in units.iter().zip(describing_docs(tree, docs, &groups)) {
+        let (own, readme) = (strongest(found), enclosing_readme(unit, docs));
+        let (folder, chosen) = match readme {
+            _ if !own.is_empty() => (unit.folder, own),
+            Some(readme) => (readme.folder(), vec![readme.clone()]),
+            None => {
+                undocumented.push(unit);
+                continue;
+            }
+        };
+        let (docs, members) = areas.entry(folder).or_default();
+        docs.extend(chosen.into_iter().filter(|doc| !docs.contains(doc)).collect::<Vec<_>>());
+        members.push(unit);
+    }
+    let names = units::names(areas.keys().copied());
+    let area = |((docs, members), name): ((Vec<RepoPath>, Vec<&Unit>), String)| {
+        let docs = docs.iter().map(|doc| literal(doc)).collect();
+        Area { name, docs, surface: surface(&members, &layout.code) }
     };
-
-    let (tooling, parts): (Vec<_>, Vec<_>) =
-        units.iter().zip(own_docs).partition(|(unit, docs)| unit.is_tooling() && docs.is_empty());
-    general.retain(|doc| Some(*doc) != guide || tooling.is_empty());
-    let product: Vec<_> = units.iter().filter(|unit| !unit.is_tooling()).collect();
-    let mut areas = Vec::new();
-    // Docs about the whole project can be made false by a change anywhere in it.
-    let has_top_files = product.iter().any(|unit| unit.folder.is_empty());
-    if has_top_files || (product.len() > 1 && !general.is_empty()) {
-        areas.push(area("Overview", std::mem::take(&mut general), overview_surface(&product)));
-    }
-    let names = units::names(&units);
-    for (unit, mut docs) in parts.into_iter().filter(|(unit, _)| !unit.folder.is_empty()) {
-        if !unit.is_tooling() {
-            // Without an overview, this one part is the whole project.
-            docs.append(&mut general);
-        }
-        areas.push(area(&names[unit.folder], docs, unit.surface()));
-    }
-    if !tooling.is_empty() {
-        general.extend(guide);
-        areas.push(area(
-            "Tooling",
-            general,
-            tooling.iter().flat_map(|(u, _)| u.surface()).collect(),
-        ));
-    }
+    let mut areas: Vec<_> = areas.into_values().zip(names).map(area).collect();
     number_repeated_names(&mut areas);
-    areas
+    Proposal { areas, undocumented: surface(&undocumented, &layout.code) }
 }
 
-/// The docs of each unit, and those that are about no unit in particular.
-fn assign_docs<'a>(layout: &Layout<'a>, units: &[Unit]) -> (Vec<Docs<'a>>, Docs<'a>) {
-    let (mut by_folder, mut by_name) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
-    for (index, unit) in units.iter().enumerate().filter(|(_, unit)| unit.holds_its_docs()) {
-        by_folder.insert(unit.folder, index);
-        if !unit.is_tooling() {
-            by_name.entry(unit.folder_name().to_lowercase()).or_default().push(index);
+fn strongest(found: Vec<Description>) -> Vec<RepoPath> {
+    let strong = found.into_iter().filter(|found| found.score >= MIN_SCORE);
+    strong.take(MAX_DOCS).map(|found| found.doc).collect()
+}
+
+/// The README of the package or folder that a unit is a part of. The top one describes no part.
+fn enclosing_readme<'d>(unit: &Unit, docs: &'d [DocFile]) -> Option<&'d RepoPath> {
+    let outer = folders(unit.files[0]).rev().filter(|folder| folder.len() <= unit.folder.len());
+    outer.filter(|_| unit.holds_its_docs()).find_map(|folder| {
+        let start = format!("{folder}/README.");
+        let is_readme =
+            |doc: &&DocFile| doc.path.strip_prefix(&start).is_some_and(|end| !end.contains('.'));
+        let near = docs[docs.partition_point(|doc| *doc.path < *start)..].iter();
+        near.take_while(|doc| doc.path.starts_with(&start)).find(is_readme).map(|doc| &doc.path)
+    })
+}
+
+/// The patterns of some units, with one for each folder whose code they cover whole.
+fn surface(units: &[&Unit], code: &[&RepoPath]) -> Vec<String> {
+    let mut own: Vec<_> = units.iter().flat_map(|unit| unit.files.iter().copied()).collect();
+    own.sort();
+    let count = |sorted: &[&RepoPath], folder: &str| {
+        let [start, end] = ['/', '0'].map(|next| format!("{folder}{next}"));
+        sorted.partition_point(|path| ***path < *end)
+            - sorted.partition_point(|path| ***path < *start)
+    };
+    let patterns = |unit: &&Unit| {
+        let is_covered = |folder: &&str| {
+            folder.len() <= unit.folder.len()
+                && count(&own, folder) == count(code, folder)
+                && count(&own, folder) > unit.files.len()
+        };
+        match folders(unit.files[0]).find(is_covered).filter(|_| unit.holds_its_docs()) {
+            Some(folder) => vec![literal(folder) + "/**"],
+            None => unit.surface(),
         }
-    }
-    let (mut own, mut general) = (vec![Vec::new(); units.len()], Vec::new());
-    let is_hidden = |doc: &RepoPath| doc.split('/').any(|name| name.starts_with('.'));
-    let is_named_record = |doc: &RepoPath| doc.file_name().to_lowercase().split('.').any(is_record);
-    for &doc in layout.docs.iter().filter(|doc| !is_hidden(doc) && !is_named_record(doc)) {
-        let names = [stem(doc)].into_iter().chain(doc.folder().rsplit('/').map(str::to_lowercase));
-        let namesakes = names.filter_map(|name| by_name.get(&name)).find(|units| units.len() == 1);
-        let around = folders(doc).rev().find_map(|folder| by_folder.get(folder));
-        match around.or(namesakes.map(|units| &units[0])) {
-            Some(&unit) => own[unit].push(doc),
-            None => general.extend(is_about_the_project(doc).then_some(doc)),
-        }
-    }
-    // Markdown among scripts with no README is their data or their output.
-    for (_, docs) in units.iter().zip(&mut own).filter(|(unit, _)| unit.is_tooling()) {
-        if !docs.iter().any(|doc| stem(doc) == "readme") {
-            docs.clear();
-        }
-    }
-    (own, general)
-}
-
-fn is_record(name: &str) -> bool {
-    let name = name.replace('-', "_");
-    name.starts_with("changelog") || RECORDS.split(' ').any(|record| record == name)
-}
-
-/// For a doc that no code lies beside.
-fn is_about_the_project(doc: &RepoPath) -> bool {
-    let (stem, folder) = (stem(doc), doc.folder().to_lowercase());
-    if folder.is_empty() {
-        return !POLICIES.iter().any(|word| stem.contains(word));
-    }
-    // Outside the manual, a README tells of its own folder.
-    (stem != "readme" || folder.starts_with("doc")) && !folder.split('/').any(is_record)
-}
-
-fn stem(path: &RepoPath) -> String {
-    path.file_name().split('.').next().unwrap_or_default().to_lowercase()
-}
-
-fn overview_surface(units: &[&Unit]) -> Vec<String> {
-    let patterns = |unit: &&Unit| match unit.top() {
-        top if units.len() > MAX_LISTED_UNITS && !top.is_empty() => vec![literal(top) + "/**"],
-        _ => unit.surface(),
     };
     units.iter().flat_map(patterns).collect::<BTreeSet<_>>().into_iter().collect()
 }

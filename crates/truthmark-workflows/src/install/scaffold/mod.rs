@@ -8,8 +8,9 @@ use std::time::SystemTime;
 
 use minijinja::value::Serde;
 use minijinja::{Value, context};
-use truthmark_docs::classify::{Class, classify, is_prose};
-use truthmark_docs::{Config, Kind};
+use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::{Config, Kind, Project};
+use truthmark_reading::read_library;
 use truthmark_repo::{Category, RepoPath, Result, Rule, Severity, Tree};
 
 use super::draft::Draft;
@@ -31,10 +32,10 @@ pub const RULES: &[&Rule] = &[&PROPOSED];
 const PROPOSED: Rule = Rule {
     code: "areas-proposed",
     category: Category::AreaIndex,
-    summary: "Areas are proposed from the layout",
-    explanation: "Where there is no route index, `init` writes one: an area for each package or \
-        top source folder, with the docs that lie in it or bear its name. It is never rewritten.",
-    help: "read them and correct what is wrong, or ask your agent for Truth Structure",
+    summary: "Areas are proposed from what the docs mention",
+    explanation: "Where there is no route index, `init` writes one: an area for each part of \
+        the code that a doc lies beside, is named after or mentions. It is never rewritten.",
+    help: "read them, and correct what is wrong",
 };
 
 struct Scaffold<'a, 't> {
@@ -50,7 +51,8 @@ pub fn add_missing(draft: &mut Draft, config: &Config) -> Result<()> {
     let keys: Vec<_> = keys.required.iter().chain(&keys.recommended).cloned().collect();
     let shared = context! { today => now.split('T').next(), keys };
     let mut scaffold = Scaffold { draft, templates: Templates::new(&paths), shared };
-    for (kind, lane) in Kind::ALL.map(|kind| (kind.as_str(), kind.lane().as_str())) {
+    for kind in Kind::ALL.into_iter().filter(|_| !config.minimal) {
+        let (kind, lane) = (kind.as_str(), kind.lane().as_str());
         let (path, template) =
             (paths.templates.join(&format!("{kind}.md"))?, format!("docs/{kind}.md"));
         scaffold.add(&path, Role::Doc, &template, context! { kind, lane })?;
@@ -60,34 +62,24 @@ pub fn add_missing(draft: &mut Draft, config: &Config) -> Result<()> {
     }
     // The index goes last, so that a doc that the user deletes afterwards does not come back.
     let guides = [paths.product.join("README.md")?, paths.engineering.join("README.md")?];
-    for (guide, lane) in guides.iter().zip(["product", "engineering"]) {
+    for (guide, lane) in guides.iter().zip(["product", "engineering"]).filter(|_| !config.minimal) {
         scaffold.add(guide, Role::Doc, &format!("scaffold/{lane}.md"), context! { lane })?;
     }
-    let starter = paths.engineering.join("overview.md")?;
-    let mut layout = layout(scaffold.draft.checkout.tree, config, &starter);
-    // These are not on disk yet, and `docs/**/*.md` would route them.
-    layout.all_docs.extend(&guides);
-    let mut areas = areas::propose(&layout);
-    if areas.iter().any(|area| area.docs.is_empty()) {
-        let (kind, lane) = (Kind::Behavior.as_str(), Kind::Behavior.lane().as_str());
-        scaffold.add(&starter, Role::Doc, "scaffold/overview.md", context! { kind, lane })?;
-    }
-    for area in areas.iter_mut().filter(|area| area.docs.is_empty()) {
-        area.docs.push(starter.to_string());
-    }
-    scaffold.add(
-        &paths.index,
-        Role::Routes,
-        "scaffold/areas.md",
-        context! { areas => Value::from(Serde(&areas)) },
-    )?;
+    let tree = scaffold.draft.checkout.tree;
+    let project = Project::with_config(tree, config.clone());
+    let mut docs = read_library(tree, Some(&project)).docs;
+    docs.retain(|doc| !guides.contains(&doc.path));
+    let proposal = areas::propose(tree, &layout(tree, config), &docs);
+    let about = context! { minimal => config.minimal, ..Value::from(Serde(&proposal)) };
+    scaffold.add(&paths.index, Role::Routes, "scaffold/areas.md", about)?;
+    let areas = proposal.areas;
     let mut names: Vec<_> =
         areas.iter().take(MAX_NAMED_AREAS).map(|area| area.name.clone()).collect();
     names.extend(
         (areas.len() > names.len()).then(|| format!("and {} more", areas.len() - names.len())),
     );
     let names = if names.is_empty() {
-        "none, since there is no code yet".to_owned()
+        "none, since no doc describes any code yet".to_owned()
     } else {
         names.join(", ")
     };
@@ -117,24 +109,14 @@ impl Scaffold<'_, '_> {
     }
 }
 
-fn layout<'a>(tree: &'a Tree, config: &Config, starter: &RepoPath) -> Layout<'a> {
-    let (mut layout, workspace) = (Layout::default(), config.workspace());
-    for entry in tree.entries() {
-        let path = &entry.path;
-        layout.all_docs.extend(is_prose(path).then_some(path));
-        let is_lane_doc = || {
-            workspace.lane_of(path).is_some() && path.file_name() != "README.md" && path != starter
-        };
-        if config.ignore.is_match(path) || (path.is_under(workspace.root()) && !is_lane_doc()) {
+fn layout<'a>(tree: &'a Tree, config: &Config) -> Layout<'a> {
+    let mut layout = Layout::default();
+    for path in tree.entries().iter().map(|entry| &entry.path) {
+        if config.ignore.is_match(path) || path.is_under(config.workspace().root()) {
             continue;
         }
         let class = classify(path);
-        match class {
-            Class::Code => layout.code.push(path),
-            // A link would route one doc twice.
-            Class::Doc if entry.kind.is_regular() => layout.docs.push(path),
-            _ => {}
-        }
+        layout.code.extend((class == Class::Code).then_some(path));
         let is_own = matches!(class, Class::Code | Class::Config | Class::Other);
         if is_own && PACKAGE_MANIFESTS.split(' ').any(|name| path.ends_with(name)) {
             layout.packages.insert(path.folder());

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use truthmark_repo::RepoPath;
+use truthmark_repo::{RepoPath, split_name};
 
 use super::patterns::literal;
 
@@ -13,13 +13,16 @@ const CONTAINERS: &str = "app apps cmd crates internal lib libs modules packages
 const TOOLING: &str = "bench benches benchmark benchmarks ci contrib demo doc docs example \
     examples fuzz hack samples script scripts tools";
 
+/// A folder with more code files than this is divided into its subfolders, if those hold most.
+const MAX_UNIT_FILES: usize = 25;
+
 type Files<'a> = Vec<&'a RepoPath>;
 
 #[derive(Debug)]
 pub struct Unit<'a> {
     /// Empty for the top.
     pub folder: &'a str,
-    files: Files<'a>,
+    pub files: Files<'a>,
     depth: Depth,
 }
 
@@ -46,7 +49,11 @@ pub fn divide<'a>(code: &[&'a RepoPath], packages: &BTreeSet<&str>) -> Vec<Unit<
                 packages.range(inside.as_str()..).next().is_some_and(|p| p.starts_with(&inside));
             // As in `src/main/java/com/acme`, the parts may begin several folders down.
             let core = common_folder(&files);
+            let is_large = files.len() > MAX_UNIT_FILES
+                && !is_tooling(child)
+                && split(core, &files).0.len() * 4 <= files.len() * 3;
             let (folder, has_parts) = match child {
+                _ if is_large => (core, true),
                 _ if packages.contains(child) => (child, false),
                 _ if holds_packages => (child, true),
                 _ if is_one_of(CONTAINERS, child) => {
@@ -63,6 +70,11 @@ pub fn divide<'a>(code: &[&'a RepoPath], packages: &BTreeSet<&str>) -> Vec<Unit<
     }
     units.sort_by_key(|unit| unit.folder);
     units
+}
+
+fn is_tooling(folder: &str) -> bool {
+    let top = folder.split('/').next().unwrap_or_default();
+    top.starts_with('.') || is_one_of(TOOLING, top)
 }
 
 fn is_one_of(names: &str, folder: &str) -> bool {
@@ -89,39 +101,32 @@ fn common_folder<'a>(sorted: &[&'a RepoPath]) -> &'a str {
     folders.find(|folder| last.is_under(folder)).unwrap_or_default()
 }
 
-/// A name for each unit's folder: its last part, or all of it where that would say too little.
-pub fn names<'a>(units: &[Unit<'a>]) -> HashMap<&'a str, String> {
+/// A name for each folder: its last part, or all of it where that would say too little.
+pub fn names<'a>(folders: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
     let mut uses = HashMap::<_, usize>::new();
-    for unit in units {
-        *uses.entry(unit.folder_name()).or_default() += 1;
+    for folder in folders.clone() {
+        *uses.entry(split_name(folder).1).or_default() += 1;
     }
-    let name = |unit: &Unit| {
-        let is_telling = uses[unit.folder_name()] == 1 && !unit.is_tooling();
-        let name = if is_telling { unit.folder_name() } else { unit.folder };
+    let name = |folder: &str| {
+        let last = split_name(folder).1;
+        let is_telling = uses[last] == 1 && !is_tooling(folder) && !is_one_of(CONTAINERS, last);
+        let name = if is_telling { last } else { folder };
         // Other characters would be read as Markdown.
         let words = name.split(|c: char| !c.is_alphanumeric() && !"-./".contains(c));
         let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        if name.contains(char::is_alphanumeric) { name } else { "Code".to_owned() }
+        match folder {
+            "" => "Top level".to_owned(),
+            _ if name.contains(char::is_alphanumeric) => name,
+            _ => "Code".to_owned(),
+        }
     };
-    units.iter().map(|unit| (unit.folder, name(unit))).collect()
+    folders.map(name).collect()
 }
 
 impl Unit<'_> {
-    pub fn folder_name(&self) -> &str {
-        self.folder.rsplit('/').next().unwrap_or_default()
-    }
-
-    pub fn top(&self) -> &str {
-        self.folder.split('/').next().unwrap_or_default()
-    }
-
-    pub fn is_tooling(&self) -> bool {
-        self.top().starts_with('.') || is_one_of(TOOLING, self.top())
-    }
-
     /// A script that builds the manual does not own the manual.
     pub fn holds_its_docs(&self) -> bool {
-        !matches!(self.top(), "" | "doc" | "docs")
+        !matches!(self.folder.split('/').next(), Some("" | "doc" | "docs"))
     }
 
     pub fn surface(&self) -> Vec<String> {

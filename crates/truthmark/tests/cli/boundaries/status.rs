@@ -23,19 +23,19 @@ fn sync_is_ready_for_a_false_line_and_names_it() {
     Changed files:
       src/auth/session.ts
 
-    Docs to read:
+    Lines to read, best first:
       docs/truthmark/engineering/auth.md
-
-    May write:
-      docs/truthmark/engineering/auth.md
-      docs/truthmark/routes/areas.md
+        1-3 Auth: has `30`, which the change removed; routed from src/auth/session.ts
+      docs/truthmark/engineering/billing.md
+        1-3 Billing: shares words with the change: returns
 
     Next:
       Fix the errors in the files that you may write, and report the others.
-      Read the target docs beside the changed code.
-      Run `truthmark check` when you have finished.
+      Read the listed lines beside the changed code.
+      Search all docs for each old name and value.
+      Finish with `truthmark validate sync-report FILE`.
 
-    Truth Sync is ready against main, with 1 error and 2 reviews.
+    Truth Sync is ready against main, with 1 error.
     ");
 }
 

@@ -23,6 +23,12 @@ fn people_see_the_docs_that_own_or_cite_a_change() {
     --> lib/z.ts
      = help: add the code to an area's `Code surface`, so that changes to it lead to a doc
 
+    Lines to read, best first:
+      docs/truthmark/engineering/auth.md
+        1-11 Current Implementation Behavior: shares words with the change: auth; routed from src/auth/s.ts
+      docs/billing.md
+        1-2 Source References: shares words with the change: auth
+
     Auth (docs/truthmark/routes/areas.md)
       code  src/auth/s.ts
       docs  docs/truthmark/engineering/auth.md
@@ -33,7 +39,7 @@ fn people_see_the_docs_that_own_or_cite_a_change() {
     Related tests
             tests/s.test.ts
 
-    2 files changed since main, affecting 2 docs and 1 area.
+    2 files changed since main, affecting 2 docs and 1 area. To read: 29 words in 2 sections.
     ");
     assert_eq!(changed(&repo)["affectedTruthDocs"], json!(["docs/billing.md", DOC]));
 }
@@ -44,11 +50,14 @@ fn a_path_is_answered_whether_or_not_it_changed_or_exists() {
     insta::assert_snapshot!(repo.truthmark(&["impact", "-C", "src", "auth/s.ts"]), @r"
     exit 0
     --- stdout
+    Best docs
+      docs/truthmark/engineering/auth.md: is named after it; mentions `src/auth/s.ts`
+
     Auth (docs/truthmark/routes/areas.md)
       code  src/auth/s.ts
       docs  docs/truthmark/engineering/auth.md
 
-    Found 1 doc and 1 area.
+    The routes lead to 1 doc and 1 area.
     ");
     for path in ["src/auth/planned.ts", "src", "."] {
         assert_eq!(impact(&repo, &[path])["affectedTruthDocs"], json!([DOC]), "{path}");

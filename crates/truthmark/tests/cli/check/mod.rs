@@ -8,6 +8,7 @@ mod impact;
 mod index;
 mod limits;
 mod links;
+mod reading;
 mod routes;
 
 use serde_json::Value;

@@ -43,9 +43,9 @@ fn a_first_run_says_what_it_wrote_and_what_is_left_to_do() {
     created docs/truthmark/engineering/README.md
     created docs/truthmark/routes/areas.md
 
-    note[areas-proposed]: proposed areas: auth
+    note[areas-proposed]: proposed areas: none, since no doc describes any code yet
     --> docs/truthmark/routes/areas.md
-     = help: read them and correct what is wrong, or ask your agent for Truth Structure
+     = help: read them, and correct what is wrong
 
     note[host-note]: Codex: trust the project, so that it loads the subagents. Also note that it cannot stop a read-only subagent from writing. Also approve the stop hook in `/hooks`; until then it is skipped without a warning
 

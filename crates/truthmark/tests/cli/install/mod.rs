@@ -4,6 +4,7 @@ mod areas;
 mod blocks;
 mod hooks;
 mod lifecycle;
+mod minimal;
 mod ownership;
 mod predecessor;
 

@@ -1,0 +1,67 @@
+//! Spends the budget on the best passages, and joins those that are neighbours.
+
+use std::collections::BTreeMap;
+
+use crate::passage::CutDoc;
+use crate::query::Query;
+use crate::rank::Ranking;
+use crate::{Priority, Section, reason};
+
+struct Choice<'p> {
+    rank: usize,
+    priority: Option<&'p Priority>,
+}
+
+pub fn within(
+    budget: usize,
+    docs: &[CutDoc<'_>],
+    ranking: &Ranking<'_>,
+    query: &Query,
+    priorities: &[Priority],
+) -> Vec<Section> {
+    let urgent = priorities.iter().filter_map(|priority| {
+        let doc = docs.binary_search_by(|doc| doc.file.path.cmp(&priority.file)).ok()?;
+        let passage = docs[doc].passages.iter().position(|it| it.lines.contains(&priority.line))?;
+        Some(((doc, passage), Some(priority)))
+    });
+    let (mut chosen, mut left) = (BTreeMap::new(), budget);
+    for (place @ (doc, passage), priority) in
+        urgent.chain(ranking.order.iter().map(|&place| (place, None)))
+    {
+        let words = docs[doc].passages[passage].words;
+        if words <= left && !chosen.contains_key(&place) {
+            left -= words;
+            chosen.insert(place, Choice { rank: chosen.len(), priority });
+        }
+    }
+
+    let chosen: Vec<_> = chosen.into_iter().collect();
+    let runs = chosen.chunk_by(|&((doc, first), _), &((other, second), _)| {
+        let (source, passages) = (&docs[doc].file.source, &docs[doc].passages);
+        // Our managed block, or a changelog, may lie between two passages.
+        let mut between = passages[first].lines.end..docs[other].passages[second].lines.start;
+        doc == other && between.all(|line| source.line(line).trim().is_empty())
+    });
+    let mut sections: Vec<_> = runs
+        .filter_map(|run| {
+            let ((at, best), choice) = run.iter().min_by_key(|(_, choice)| choice.rank)?;
+            let doc = &docs[*at];
+            let passages = &doc.passages[run.first()?.0.1..=run.last()?.0.1];
+            let reason = match choice.priority {
+                Some(priority) => priority.reason.clone(),
+                None => reason::of(docs, (*at, *best), ranking, query),
+            };
+            let section = Section {
+                file: doc.file.path.clone(),
+                line: passages.first()?.lines.start,
+                end_line: passages.last()?.lines.end - 1,
+                heading: doc.headings[passages.first()?.heading].text.clone(),
+                words: passages.iter().map(|passage| passage.words).sum(),
+                reason,
+            };
+            Some((choice.rank, section))
+        })
+        .collect();
+    sections.sort_by_key(|(rank, _)| *rank);
+    sections.into_iter().map(|(_, section)| section).collect()
+}
