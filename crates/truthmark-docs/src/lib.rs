@@ -14,6 +14,7 @@ mod kind;
 pub mod library;
 pub mod links;
 pub mod markdown;
+pub mod pins;
 mod project;
 mod routes;
 mod spelling;

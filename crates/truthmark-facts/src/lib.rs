@@ -18,6 +18,7 @@
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
 pub mod commands;
+mod comments;
 mod evaluate;
 mod facts;
 mod languages;
@@ -31,6 +32,7 @@ mod value;
 mod walk;
 mod words;
 
+pub use comments::comments;
 pub use facts::{
     Affix, Binding, Declaration, Depth, Facts, Fingerprint, Import, Kind, Owner, Parameter,
     Parameters, Reason, Side, Span, Visibility,

@@ -5,6 +5,8 @@ use truthmark_repo::Rule;
 /// Sorted by category, then by code.
 pub fn all() -> Vec<&'static Rule> {
     let mut rules = [
+        truthmark_audit::RULES,
+        truthmark_claims::RULES,
         truthmark_docs::RULES,
         truthmark_drift::RULES,
         truthmark_hosts::RULES,

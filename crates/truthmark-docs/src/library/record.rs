@@ -24,7 +24,7 @@ const MIN_TASK_BOXES: usize = 3;
 const MAX_LINES_PER_BOX: usize = 30;
 
 fn pattern(text: &str) -> Regex {
-    regex::RegexBuilder::new(text).unicode(false).build().expect("the pattern is valid")
+    Regex::new(text).expect("the pattern is valid")
 }
 
 /// `2024-05-01-launch`, `0007-queues`, `task-112`.

@@ -1,6 +1,8 @@
 //! One file per command: its arguments, and the call that does its work.
 
+mod audit;
 mod check;
+mod claims;
 mod drift;
 mod explain;
 pub mod generate;
@@ -32,6 +34,10 @@ pub enum Command {
     Check(check::Args),
     /// List the doc sections that a change touches, or the docs that describe a file
     Impact(impact::Args),
+    /// Have an agent judge what the docs claim, and keep its checked verdicts
+    Audit(Box<audit::Args>),
+    /// Hand out doc claims to judge, and record the verdicts in the ledger
+    Claims(claims::Args),
     /// Have independent critics review a change, and optionally repair it
     Review(Box<review::Args>),
     /// Render the docs and a map of the code as a static site
@@ -63,6 +69,8 @@ impl Command {
             Self::Init(args) => init::run(args, context),
             Self::Check(args) => check::run(args, context),
             Self::Impact(args) => impact::run(args, context),
+            Self::Audit(args) => audit::run(*args, context),
+            Self::Claims(args) => claims::run(args, context),
             Self::Review(args) => review::run(*args, context),
             Self::Portal(args) => portal::run(args, context),
             Self::Index(args) => index::run(args, context),

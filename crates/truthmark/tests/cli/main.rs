@@ -2,6 +2,7 @@
 
 mod boundaries;
 mod check;
+mod claims;
 mod drift;
 mod install;
 mod manual;

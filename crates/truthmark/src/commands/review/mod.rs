@@ -161,7 +161,7 @@ fn command(line: &str, context: &Context) -> Result<Agent> {
 }
 
 /// A bare number is seconds.
-fn duration(text: &str) -> Result<Duration, String> {
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     match seconds.map_or_else(|| humantime::parse_duration(text), Ok) {
         Ok(Duration::ZERO) => Err("it must be above zero".to_owned()),

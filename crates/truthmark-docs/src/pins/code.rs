@@ -1,0 +1,180 @@
+//! A source file without its comments and its layout, in which quotes are found.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+/// A quote may start after one of these, and otherwise only at the start of a line.
+const STARTS_AFTER: [char; 6] = ['(', '[', '{', ',', ';', '\n'];
+/// A quote may end before one of these, or with a bracket that opens.
+const ENDS_BEFORE: [char; 6] = [')', ']', '}', ',', ';', '\n'];
+const OPENERS: [char; 3] = ['(', '[', '{'];
+
+pub fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
+}
+
+/// `text` with a space for each byte of a comment, so that offsets and lines stay.
+pub fn without_comments(path: &str, text: &str) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for comment in truthmark_facts::comments(path, text) {
+        bytes[comment].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+pub struct Code {
+    text: String,
+    /// `text` as any formatter would leave it: one space between words, no other white space, and
+    /// no comma before a closing bracket.
+    tight: String,
+    /// For each byte of `tight`, its place in `text`.
+    offsets: Vec<u32>,
+}
+
+impl Code {
+    pub fn new(path: &str, text: &str) -> Self {
+        Self::verbatim(without_comments(path, text))
+    }
+
+    /// With any comments left in.
+    pub fn verbatim(text: String) -> Self {
+        let (mut tight, mut offsets) = (String::new(), Vec::new());
+        let mut follows_space = false;
+        for (at, c) in text.char_indices() {
+            if c.is_whitespace() {
+                follows_space = true;
+                continue;
+            }
+            if matches!(c, ')' | ']' | '}') && tight.ends_with(',') {
+                tight.pop();
+                offsets.pop();
+            } else if follows_space && is_word_char(c) && tight.ends_with(is_word_char) {
+                tight.push(' ');
+                offsets.push(at as u32);
+            }
+            tight.push(c);
+            offsets.extend((at..at + c.len_utf8()).map(|at| at as u32));
+            follows_space = false;
+        }
+        Self { text, tight, offsets }
+    }
+
+    /// Each place where `quote` occurs with its first and last word whole.
+    pub fn occurrences(&self, quote: &str) -> impl Iterator<Item = Range<usize>> {
+        let needle = Self::verbatim(quote.to_owned()).tight.trim_end_matches(',').to_owned();
+        let mut from = 0;
+        std::iter::from_fn(move || {
+            loop {
+                let step = needle.chars().next()?.len_utf8();
+                let start = from + self.tight[from..].find(&needle)?;
+                let end = start + needle.len();
+                from = start + step;
+                let cuts_a_word = |at: usize| {
+                    self.tight[..at].ends_with(is_word_char)
+                        && self.tight[at..].starts_with(is_word_char)
+                };
+                if !cuts_a_word(start) && !cuts_a_word(end) {
+                    return Some(self.offsets[start] as usize..self.offsets[end - 1] as usize + 1);
+                }
+            }
+        })
+    }
+
+    /// Where `quote` stands whole: `limit = 30` is not in `limit = 30 * 60`.
+    pub fn find(&self, quote: &str) -> Option<Range<usize>> {
+        self.occurrences(quote).find(|place| self.widened(place.clone()) == *place)
+    }
+
+    /// `place`, grown until it starts and ends with a line, an argument or a statement.
+    pub fn widened(&self, place: Range<usize>) -> Range<usize> {
+        let (text, inside) = (self.text.as_str(), &self.text[place.clone()]);
+        let mut start = place.start;
+        if !inside.starts_with([')', ']', '}']) {
+            let edge = text[..start].rfind(STARTS_AFTER).map_or(0, |at| at + 1);
+            start -= text[edge..start].trim_start().len();
+        }
+        let mut end = place.end;
+        if !inside.ends_with(OPENERS) && !inside.ends_with(';') {
+            let rest = &text[end..];
+            let edge = rest.find(|c| ENDS_BEFORE.contains(&c) || OPENERS.contains(&c));
+            let edge = edge.map(|at| at + usize::from(rest[at..].starts_with(OPENERS)));
+            end += rest[..edge.unwrap_or(rest.len())].trim_end().len();
+        }
+        start..end
+    }
+
+    /// The code at `place`, without blank lines or the indentation that its lines share.
+    pub fn excerpt(&self, place: Range<usize>) -> String {
+        let line = &self.text[self.text[..place.start].rfind('\n').map_or(0, |at| at + 1)..];
+        let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let text = format!("{}{}", &line[..indent_of(line)], self.text[place].trim());
+        let lines = || text.lines().map(str::trim_end).filter(|line| !line.is_empty());
+        let shared = lines().map(indent_of).min().unwrap_or(0);
+        lines().map(|line| &line[shared..]).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.text[..offset].matches('\n').count() + 1
+    }
+
+    /// The lines that have most of the words of `quote`, if they have at least half.
+    pub fn nearest(&self, quote: &str) -> Option<Range<usize>> {
+        let wanted: FxHashSet<_> = words(quote).collect();
+        let lines: Vec<_> = self.text.lines().filter(|line| !line.trim().is_empty()).collect();
+        let height = quote.lines().count().min(lines.len()).max(1);
+        let scored = lines.windows(height).map(|window| {
+            let found: FxHashSet<_> = window.iter().flat_map(|line| words(line)).collect();
+            let shared = found.intersection(&wanted).count();
+            ((std::cmp::Reverse(shared), found.len()), window)
+        });
+        let ((shared, _), window) = scored.min_by_key(|(score, _)| *score)?;
+        let start_of = |line: &str| line.as_ptr().addr() - self.text.as_ptr().addr();
+        let last = window[height - 1];
+        (2 * shared.0 >= wanted.len()).then(|| start_of(window[0])..start_of(last) + last.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn layout_and_comments_change_nothing_and_code_does() {
+        let quote = "connect(host, retries=3)";
+        for (text, is_found) in [
+            ("connect(\r\n\thost,  # where\r\n\tretries = 3,\r\n)\r\n", true),
+            ("run(connect(host, retries=3))", true),
+            ("connect(host, retries=30)", false),
+            ("reconnect(host, retries=3)", false),
+            ("connect(host, retries=3) or fail()", false),
+            ("not connect(host, retries=3)", false),
+            ("# connect(host, retries=3)", false),
+            ("def f():\n  \"\"\"\n  connect(host, retries=3)\n  \"\"\"\n", false),
+        ] {
+            assert_eq!(Code::new("a.py", text).find(quote).is_some(), is_found, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(truthmark_testkit::seeded(500))]
+
+        #[test]
+        fn whatever_is_quoted_is_found_again(
+            text in "([ab1é]{1,2}|[ \t\n]|\r\n|[(){},;.=]){1,30}",
+            quote in "[ab1é][ab1é (),;=]{0,3}",
+        ) {
+            let code = Code::verbatim(text);
+            for place in code.occurrences(&quote) {
+                prop_assert!(code.find(&code.excerpt(code.widened(place))).is_some());
+            }
+            code.nearest(&quote);
+        }
+    }
+}

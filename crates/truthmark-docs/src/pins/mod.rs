@@ -1,0 +1,72 @@
+//! Pins tie a statement to the code that decides it. The claims ledger and evidence blocks share
+//! them.
+//!
+//! [`Sources::pin`] turns what someone offers as evidence into a [`Pin`], or refuses it.
+//! [`Sources::check`] says whether a pin still holds, and [`Sources::check_change`] whether one
+//! change broke it.
+
+mod change;
+mod check;
+mod code;
+mod offer;
+mod search;
+mod sources;
+
+use std::fmt;
+
+pub use check::{Excerpt, Lapse, Standing};
+pub use offer::Offer;
+pub use sources::Sources;
+use truthmark_repo::RepoPath;
+
+/// The ledger quotes code, so nothing in this folder is evidence or a sign of a name's life.
+pub const LEDGER_FOLDER: &str = ".truthmark/claims";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Pin {
+    Quote(Quote),
+    /// A file or a folder.
+    Exists(RepoPath),
+    /// No source file holds this text, and no path is it.
+    Absent(String),
+    Set(Set),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Quote {
+    pub path: RepoPath,
+    /// Without comments, blank lines or common indentation.
+    pub text: String,
+    /// How many other files held the same code when it was pinned. It has moved only if more do.
+    pub copies: usize,
+}
+
+/// All that `pattern` finds in the files that `glob` matches, or else their paths.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Set {
+    pub glob: String,
+    pub pattern: Option<String>,
+    /// Sorted, each once.
+    pub members: Vec<String>,
+}
+
+impl fmt::Display for Pin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Quote(quote) => write!(f, "{}: {}", quote.path, shortened(&quote.text)),
+            Self::Exists(path) => write!(f, "{path} exists"),
+            Self::Absent(text) => write!(f, "no source file holds `{text}`"),
+            Self::Set(set) => write!(f, "{} has {}", set.glob, shortened(&set.members.join(", "))),
+        }
+    }
+}
+
+/// The start of `text`, on one line.
+pub fn shortened(text: &str) -> String {
+    const MAX_CHARS: usize = 120;
+    let line = truthmark_repo::text::one_line(text);
+    match line.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line,
+    }
+}

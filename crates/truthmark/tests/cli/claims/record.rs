@@ -1,0 +1,106 @@
+//! What `claims record` accepts and refuses.
+
+use super::*;
+
+#[test]
+fn each_bad_verdict_is_refused_with_its_reason_and_the_good_ones_are_kept() {
+    let repo = project();
+    repo.write_all(&[
+        ("build/out.py", "A = 1\n"),
+        (".env", "KEY=hunter2\n"),
+        ("GUIDE.md", "A = 1\n"),
+    ]);
+    let with = |evidence| holds("README.md", 3, evidence);
+    let given = [
+        with(quote("src/retry.py", "TIMEOUT = 3")),
+        with(quote("src/retry.py", "return False")),
+        with(quote("src/retry.py", "A wrong key stays wrong.")),
+        with(quote("src/retry.py", "Whether to try again.")),
+        with(quote("GUIDE.md", "A = 1")),
+        with(quote("build/out.py", "A = 1")),
+        with(quote(".env", "KEY=hunter2")),
+        with(quote("../outside.py", "A = 1")),
+        with(json!({"exists": "scripts/gone.sh"})),
+        with(json!({"absent": "should_retry"})),
+        with(json!({"absent": "src/tools"})),
+        with(json!({"set": "src/*.rs"})),
+        with(json!({"set": ".env", "pattern": "KEY=(.*)"})),
+        with(json!({"set": "src/*.py", "pattern": "("})),
+        with(json!({"path": "src/retry.py"})),
+        holds("README.md", 1, json!({"exists": "src"})),
+        holds("MISSING.md", 1, json!({"exists": "src"})),
+        json!({"file": "README.md", "line": 3, "verdict": "holds"}),
+        json!({"file": "README.md", "line": 3, "verdict": "false", "evidence": [{"exists": "src"}]}),
+        json!({"file": "README.md", "line": 3, "verdict": "probably"}),
+        json!({"file": "README.md", "line": 6, "verdict": "unknown"}),
+        json!({"file": "README.md", "line": 6, "verdict": "not-a-claim"}),
+        holds("README.md", 13, json!({"exists": "scripts/release.sh"})),
+    ];
+    let data = &record(&repo, &given).expect(1).json()["data"];
+    let reasons = data["refused"].as_array().unwrap().iter().map(|one| one["reason"].as_str());
+    insta::assert_snapshot!(Vec::from_iter(reasons.flatten()).join("\n"), @"");
+    let left = ["new README.md:3", "new README.md:6", "new README.md:7"];
+    assert_eq!(next(&repo, &["README.md"]), left);
+}
+
+#[test]
+fn a_quote_is_stored_as_the_code_spells_it_without_comments() {
+    for given in [
+        "if status==401: return False",
+        "# A wrong key stays wrong.\r\n\tif status == 401:\r\n\t\treturn False\r\n",
+        "status == 401:  # mine\n return False",
+    ] {
+        let repo = project();
+        record(&repo, &[holds("README.md", 3, quote("./src/retry.py", given))]).expect(0);
+        let stored =
+            "quote src/retry.py\n  | if status == 401:\n  |     return False\nby a model\n";
+        assert!(repo.read(LEDGER).ends_with(stored), "{given}");
+    }
+}
+
+#[test]
+fn verdicts_are_read_as_models_write_them() {
+    let expected = audited().read(LEDGER);
+    let lines = verdicts().map(|verdict| verdict.to_string()).join("\n");
+    for input in [
+        format!("\u{feff}```json\r\n{}\r\n\r\n```", lines.replace('\n', "\r\n")),
+        format!("{:#}", json!(verdicts())),
+        format!("{:#}", json!({"verdicts": verdicts()})),
+        lines.replace("holds", "Holds").replace("\"line\":4", "\"line\":\"3-4\",\"why\":null"),
+        format!("{lines}\n{lines}"),
+    ] {
+        let repo = project();
+        repo.truthmark_with_stdin(&["claims", "record", "--by", "a model", "-"], &input).expect(0);
+        assert_eq!(repo.read(LEDGER), expected, "{input}");
+    }
+}
+
+#[test]
+fn a_line_that_is_not_json_loses_no_other() {
+    let (repo, [a, b, ..]) = (project(), verdicts());
+    let twice = r#"{"file": "README.md", "line": 7, "verdict": "false", "verdict": "unknown"}"#;
+    repo.write("../verdicts", format!("{a}\n{{\"file\": \"README.md\",\nDone!\n{twice}\n{b}\n"));
+    let run = repo.truthmark(&["claims", "record", "--json", "../verdicts"]).expect(1);
+    assert_eq!(run.findings(), [2, 3, 4].map(|n| format!("error verdict-refused ../verdicts:{n}")));
+    assert_eq!(next(&repo, &[]), ["new README.md:7", "new README.md:13"]);
+}
+
+#[test]
+fn a_dry_run_checks_and_writes_nothing() {
+    let repo = project();
+    let args = ["claims", "record", "--dry-run", "-"];
+    repo.truthmark_with_stdin(&args, &verdicts()[0].to_string()).expect(0);
+    let bad = holds("README.md", 3, quote("src/retry.py", "nothing"));
+    repo.truthmark_with_stdin(&args, &bad.to_string()).expect(1);
+    assert!(!repo.exists(".truthmark"));
+}
+
+#[test]
+fn unknown_is_neither_verified_nor_asked_again() {
+    let repo = project();
+    let verdict = |line, verdict| json!({"file": "README.md", "line": line, "verdict": verdict});
+    record(&repo, &[verdict(3, "unknown"), verdict(6, "not-a-claim")]).expect(0);
+    assert_eq!(next(&repo, &[]), ["new README.md:7", "new README.md:13"]);
+    let total = &repo.truthmark(&["claims", "status", "--json"]).json()["data"]["total"];
+    assert_eq!(["claims", "verified", "unknown"].map(|key| total[key].clone()), [3, 0, 1]);
+}
