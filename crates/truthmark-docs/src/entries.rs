@@ -16,7 +16,7 @@ const REMARK_KEYS: [&str; 7] =
 /// A list of mappings, as the parser gives it.
 pub(crate) type RawEntries = Vec<Spanned<BTreeMap<String, Spanned<Value>>>>;
 
-/// One mapping, which has a `path`. Each field that is read is taken out of it.
+/// One mapping. Each field that is read is taken out of it.
 pub(crate) struct Entry<'a> {
     doc: &'a Document,
     rule: &'static Rule,
@@ -26,6 +26,17 @@ pub(crate) struct Entry<'a> {
 
 /// Reads each entry of YAML that starts `offset` bytes into `doc`. Flaws are findings of `rule`.
 pub(crate) fn read<T>(
+    raw: RawEntries,
+    place: (&Document, usize),
+    flaws: (&'static Rule, &mut Vec<Diagnostic>),
+    read_one: impl FnMut(&mut Entry<'_>) -> T,
+) -> Vec<(Written<String>, T)> {
+    read_by("path", raw, place, flaws, read_one)
+}
+
+/// As [`read`], for entries that have the key `main` in place of `path`.
+pub(crate) fn read_by<T>(
+    main: &str,
     raw: RawEntries,
     (doc, offset): (&Document, usize),
     (rule, problems): (&'static Rule, &mut Vec<Diagnostic>),
@@ -38,11 +49,11 @@ pub(crate) fn read<T>(
             (key, Written { range: shift(yaml::range_of(&field)), value: field.value })
         });
         let mut entry = Entry { doc, rule, fields: fields.collect(), problems };
-        if !entry.fields.contains_key("path") {
-            entry.report(rule.error("this entry has no `path`"), start);
+        if !entry.fields.contains_key(main) {
+            entry.report(rule.error(format!("this entry has no `{main}`")), start);
             return None;
         }
-        let (path, rest) = (entry.text("path"), read_one(&mut entry));
+        let (path, rest) = (entry.text(main), read_one(&mut entry));
         for (key, field) in std::mem::take(&mut entry.fields) {
             if !REMARK_KEYS.contains(&key.as_str()) {
                 entry.report(rule.error(format!("an entry has no key `{key}`")), field.range);

@@ -1,5 +1,6 @@
 //! The code that a doc cites: in `source_of_truth`, under Source References, and in evidence blocks.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use crate::classify::language;
 use crate::entries::{self, RawEntries};
 pub use crate::markdown::Written;
 use crate::markdown::{Document, Fence, Frontmatter, LocalTarget, list_item, locate, range_in};
+use crate::pins::{Pin, Set};
 
 /// What each of some docs cites.
 pub type Citations = FxHashMap<RepoPath, Vec<Citation>>;
@@ -18,6 +20,8 @@ pub type Citations = FxHashMap<RepoPath, Vec<Citation>>;
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
     pub citations: Vec<Citation>,
+    /// The entries of evidence blocks that have `exists`, `absent` or `set` in place of `path`.
+    pub pins: Vec<Written<Pin>>,
     /// Entries that could not be read.
     pub problems: Vec<Diagnostic>,
 }
@@ -35,6 +39,7 @@ pub struct Citation {
     /// A file, folder or glob, without any `#fragment` or `:line`.
     pub path: Written<String>,
     pub symbol: Option<Written<String>>,
+    pub quote: Option<Written<String>>,
     pub start_line: Option<Written<usize>>,
     pub end_line: Option<Written<usize>>,
     pub content_hash: Option<Written<String>>,
@@ -100,25 +105,65 @@ impl Evidence {
             evidence: Option<RawEntries>,
         }
         let offset = fence.content.start;
-        let raw = match yaml::parse::<Block>(&doc.text()[fence.content.clone()]) {
+        let mut raw = match yaml::parse::<Block>(&doc.text()[fence.content.clone()]) {
             Ok(block) => block.evidence.unwrap_or_default(),
             Err(error) => {
                 return self.problems.push(error.diagnostic(&INVALID, &doc.source, offset));
             }
         };
+        self.read_pins(&mut raw, (doc, offset));
         let read = entries::read(raw, (doc, offset), (&INVALID, &mut self.problems), |entry| {
             let lines = ["start_line", "end_line"].map(|key| entry.line_number(key));
-            (entry.text("symbol"), lines, entry.text("content_hash"))
+            (entry.text("symbol"), entry.text("quote"), lines, entry.text("content_hash"))
         });
-        for (path, (symbol, [start, end], content_hash)) in read {
+        for (path, (symbol, quote, [start, end], content_hash)) in read {
             let cited = Citation::new(Origin::EvidenceBlock, &path.value, path.range);
             self.citations.extend(cited.map(|cited| Citation {
                 symbol,
+                quote,
                 start_line: start.or(cited.start_line),
                 end_line: end.or(cited.end_line),
                 content_hash,
                 ..cited
             }));
+        }
+    }
+
+    /// Takes the entries that name no `path` out of `raw`.
+    fn read_pins(&mut self, raw: &mut RawEntries, place: (&Document, usize)) {
+        for key in ["exists", "absent", "set"] {
+            let chosen = raw.extract_if(.., |entry| entry.value.contains_key(key)).collect();
+            let flaws = (&INVALID, &mut self.problems);
+            let read = entries::read_by(key, chosen, place, flaws, |entry| {
+                let texts = |value: &Value| -> Option<BTreeSet<_>> {
+                    let text =
+                        |one: &Value| one.as_str().map_or_else(|| one.to_string(), str::to_owned);
+                    Some(value.as_array()?.iter().map(text).collect())
+                };
+                (key == "set")
+                    .then(|| (entry.text("pattern"), entry.take("members", "a list", texts)))
+            });
+            for (Written { value, range }, of_set) in read {
+                let pin = match of_set {
+                    Some((pattern, Some(members))) if !members.value.is_empty() => {
+                        Ok(Pin::Set(Set {
+                            glob: value,
+                            pattern: pattern.map(|pattern| pattern.value),
+                            members: Vec::from_iter(members.value),
+                        }))
+                    }
+                    Some(_) => Err("a `set` needs its `members`".to_owned()),
+                    None if key == "exists" => {
+                        RepoPath::parse(&value).map(Pin::Exists).map_err(|error| error.to_string())
+                    }
+                    None if value.contains(char::is_alphanumeric) => Ok(Pin::Absent(value)),
+                    None => Err("`absent` needs a word".to_owned()),
+                };
+                match pin {
+                    Ok(value) => self.pins.push(Written { value, range }),
+                    Err(flaw) => self.problems.push(INVALID.error(flaw).at(&place.0.source, range)),
+                }
+            }
         }
     }
 }
@@ -197,6 +242,7 @@ impl Citation {
             origin,
             path: Written { value: path.to_owned(), range: range.start..end },
             symbol: None,
+            quote: None,
             start_line: lines.map(|(start, _)| line(start)),
             end_line: lines.map(|(_, end)| line(end)),
             content_hash: None,
@@ -245,5 +291,6 @@ pub(crate) const INVALID: Rule = Rule {
     summary: "An evidence block cannot be read",
     explanation: "A `yaml` fence with the key `evidence` is not YAML, or one of its entries has no \
         `path`, an unknown key or a value of the wrong kind. Such an entry would prove nothing.",
-    help: "an entry takes `path`, and may add `symbol`, `start_line`, `end_line` and `content_hash`",
+    help: "an entry has `exists`, `absent`, `set` with `members`, or a `path`, which may add `quote`, \
+        `symbol`, `start_line`, `end_line` and `content_hash`",
 };

@@ -7,7 +7,7 @@ use truthmark_repo::{Changes, Diagnostic, RepoPath, Tree};
 use super::hashes::{self, Suspect};
 use super::links::LinkCheck;
 use super::moves::Moves;
-use super::{citations, coverage, frontmatter, headings};
+use super::{citations, coverage, frontmatter, headings, pins};
 use crate::classify::is_markdown;
 use crate::evidence::{Citation, Citations, Evidence};
 use crate::files::{self, Found};
@@ -21,6 +21,7 @@ pub(super) struct Yield {
     /// Findings that stand unless git ignores the missing path, which a build may yet create.
     pub absent: Vec<(Diagnostic, RepoPath)>,
     pub suspects: Vec<Suspect>,
+    pins: Vec<pins::Placed>,
     citations: Option<Vec<Citation>>,
 }
 
@@ -61,9 +62,11 @@ pub(super) fn check(
         all.findings.extend(one.findings);
         all.absent.extend(one.absent);
         all.suspects.extend(one.suspects);
+        all.pins.extend(one.pins);
     }
     all.findings.extend(unless_ignored(project.tree, all.absent));
     all.findings.extend(hashes::confirm(project.tree, all.suspects));
+    all.findings.extend(pins::check(project.tree, &all.pins));
     (all.findings, citations)
 }
 
@@ -86,7 +89,9 @@ fn check_truth_doc(project: &Project<'_>, doc: &Document, moves: &Moves<'_>, out
         out.findings.extend(headings::check(doc, routed.or(stated).unwrap_or(by_path)));
         out.findings.extend(routed.is_none().then(|| coverage::orphan(doc)));
     }
-    let Evidence { citations, problems } = Evidence::with_frontmatter(doc, &frontmatter);
+    let evidence = Evidence::with_frontmatter(doc, &frontmatter);
+    out.pins = pins::of(project.tree, doc, &evidence);
+    let Evidence { citations, problems, .. } = evidence;
     out.findings.extend(problems);
     for citation in &citations {
         citations::check(project.tree, doc, citation, moves, out);

@@ -202,12 +202,13 @@ const SPAN: Rule = Rule {
     help: "cite the lines where the code is now, or cite a `symbol`, which survives edits",
 };
 
-const STALE: Rule = Rule {
+pub(super) const STALE: Rule = Rule {
     code: "evidence-stale",
     category: Category::SourceTraceability,
-    summary: "Code that a doc pinned by its hash has changed",
-    explanation: "`content_hash` is `sha256:` and the hash of the cited lines, joined by line feeds. \
+    summary: "Code that an evidence block pinned has changed",
+    explanation: "A `quote`, `exists`, `absent` or `set` no longer holds, as in the claims ledger, \
+        or a hash differs. `content_hash` is `sha256:` and the hash of the cited lines, joined by line feeds. \
         Lines that only moved within the file still match. So do lines whose formatting or comments \
         changed, if the pinned version is in the last 1,000 commits.",
-    help: "reread the claim against the code, and then update the hash",
+    help: "reread the claim against the code, and then update its evidence",
 };

@@ -9,6 +9,7 @@ mod hashes;
 mod headings;
 mod links;
 mod moves;
+mod pins;
 mod relations;
 mod surfaces;
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use truthmark_repo::RepoPath;
 use truthmark_repo::text::{one_line, printable_line};
 
+use super::check::quotes_of;
 use super::code::{Code, without_comments, words};
 use super::search::{MAX_COPIES, Needle};
 use super::sources::is_source;
@@ -46,7 +47,7 @@ impl Sources<'_> {
         exact.reverse();
         for pin in &mut pins {
             if let Ok(Pin::Quote(Quote { path, .. })) = pin {
-                let unread = || Err(format!("`{path}` is not a text file that can be read"));
+                let unread = || Err(no_source(path));
                 *pin = exact.pop().flatten().unwrap_or_else(unread).map(Pin::Quote);
             }
         }
@@ -69,6 +70,17 @@ impl Sources<'_> {
             }
         }
         pins
+    }
+
+    /// For each pin, why it would be refused if it is a quote.
+    pub(crate) fn quote_flaws(&self, pins: &[&Pin]) -> Vec<Option<String>> {
+        let checked = self.at_home(&quotes_of(pins), |quote, code| Some(self.exact(quote, code)));
+        let mut checked = checked.into_iter();
+        let flaw = |pin: &&Pin| {
+            let Pin::Quote(Quote { path, .. }) = pin else { return None };
+            checked.next().flatten().map_or_else(|| Some(no_source(path)), Result::err)
+        };
+        pins.iter().map(flaw).collect()
     }
 
     /// All checks that need neither a parse of the quoted file nor a search of the tree.
@@ -173,6 +185,10 @@ impl Sources<'_> {
         let source = self.text(self.get(&quote.path)?)?;
         Code::verbatim(source.text().to_owned()).occurrences(&quote.text).next()
     }
+}
+
+fn no_source(path: &RepoPath) -> String {
+    format!("`{path}` is not a source file that can be read as text")
 }
 
 fn with_words(text: &str) -> Result<&str, String> {

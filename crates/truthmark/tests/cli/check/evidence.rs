@@ -167,3 +167,32 @@ fn a_hash_of_the_whole_file_holds_whichever_line_ending_it_was_taken_with() {
         assert_eq!(check(&repo), ["error evidence-stale engineering/auth.md:16"]);
     }
 }
+
+#[test]
+fn an_evidence_block_takes_the_pins_of_the_ledger() {
+    let quote = "path: src/auth/a.py\nquote: |\n  if locked(user):\n    deny()";
+    let set = "set: src/auth/*.py\npattern: 'def (\\w+)'\nmembers: [enter]";
+    let code = "def enter(user):\n    if locked(user):  # Why.\n        deny()\n";
+    for (entry, path, breaking) in [
+        (quote, "src/auth/a.py", code.replace("locked", "gone")),
+        (set, "src/auth/b.py", "def leave(): pass\n".to_owned()),
+        ("absent: --legacy", "src/auth/b.py", "FLAG = '--legacy'\n".to_owned()),
+    ] {
+        let repo = project();
+        repo.write(DOC, with_entry(entry)).write("src/auth/a.py", code);
+        assert_eq!(check(&repo), [""; 0], "{entry}");
+        let found = check(repo.write(path, breaking));
+        assert!(
+            matches!(&found[..], [one] if one.starts_with("error evidence-stale")),
+            "{found:?}"
+        );
+    }
+    let repo = project();
+    repo.write(DOC, with_entry(quote)).write("src/auth/a.py", "").write("src/auth/b.py", code);
+    assert!(check(&repo)[0].starts_with("review evidence-stale"));
+    assert_eq!(check(repo.write(DOC, with_entry("exists: src/auth"))), [""; 0]);
+    let stale = "error evidence-stale engineering/auth.md:15";
+    assert_eq!(check(repo.write(DOC, with_entry("exists: src/pay"))), [stale]);
+    let invalid = "error evidence-invalid engineering/auth.md:15";
+    assert_eq!(check(repo.write(DOC, with_entry("set: src/auth"))), [invalid]);
+}

@@ -57,7 +57,35 @@ fn the_verifier_sees_a_stale_claim_and_only_what_may_leave() {
     audit(&repo, script, &["--base", "HEAD"]).expect(0);
     assert_eq!(repo.read("../out/files"), ".gitignore\nAGENTS.md.inert\nREADME.md\nscripts\nsrc\n");
     let input: Value = serde_json::from_str(&repo.read("../out/input")).unwrap();
-    insta::assert_snapshot!(format!("{input:#}"), @"");
+    insta::assert_snapshot!(format!("{input:#}"), @r#"
+    {
+      "claims": [
+        {
+          "by": "a model",
+          "changed": [
+            {
+              "message": "the quoted code in `src/retry.py` changed",
+              "now": {
+                "line": 7,
+                "text": "if status == 402:\n    return False"
+              },
+              "path": "src/retry.py",
+              "quote": "if status == 401:\n    return False"
+            }
+          ],
+          "endLine": 4,
+          "evidence": [
+            "src/retry.py: if status == 401: return False"
+          ],
+          "file": "README.md",
+          "heading": "Client",
+          "line": 3,
+          "state": "stale",
+          "text": "A request that is refused with 401\nis not tried again."
+        }
+      ]
+    }
+    "#);
 }
 
 #[test]

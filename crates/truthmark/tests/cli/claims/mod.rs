@@ -118,6 +118,29 @@ fn next_and_status_show_what_is_left_and_what_became_of_a_quote() {
     (wrong["verdict"], wrong["why"]) = (json!("false"), json!("It is the only mode."));
     record(&repo, &[wrong]).expect(0);
     repo.edit("src/retry.py", "== 401", "in (401, 407)").edit("README.md", "Publish", "Ship");
-    insta::assert_snapshot!(repo.truthmark(&["claims", "next"]).expect(0).stdout, @"");
-    insta::assert_snapshot!(repo.truthmark(&["claims", "status"]).expect(0).stdout, @"");
+    insta::assert_snapshot!(repo.truthmark(&["claims", "next"]).expect(0).stdout, @r"
+    README.md:3 stale
+      > A request that is refused with 401
+      > is not tried again.
+      the quoted code in `src/retry.py` changed
+        - if status == 401:
+        -     return False
+        + if status in (401, 407):
+        +     return False
+
+    README.md:13 new
+      > | Ship | `scripts/release.sh` |
+
+    README.md:7 false
+      > - There is no legacy mode.
+      why: It is the only mode.
+
+    3 claims to look at.
+    ");
+    insta::assert_snapshot!(repo.truthmark(&["claims", "status"]).expect(0).stdout, @r"
+    claims  verified  stale  false    new  unknown
+         4       25%    25%    25%    25%        -  README.md
+
+    4 claims in 1 doc: 1 model-verified, 1 stale, 1 false, 1 new.
+    ");
 }

@@ -38,7 +38,30 @@ fn each_bad_verdict_is_refused_with_its_reason_and_the_good_ones_are_kept() {
     ];
     let data = &record(&repo, &given).expect(1).json()["data"];
     let reasons = data["refused"].as_array().unwrap().iter().map(|one| one["reason"].as_str());
-    insta::assert_snapshot!(Vec::from_iter(reasons.flatten()).join("\n"), @"");
+    insta::assert_snapshot!(Vec::from_iter(reasons.flatten()).join("\n"), @r"
+    the quote `TIMEOUT = 3` is not in `src/retry.py`
+    the quote `return False` occurs 2 times in `src/retry.py`, as on lines 8 and 10: quote more
+    the quote `A wrong key stays wrong.` is only a comment or a docstring, not code of `src/retry.py`
+    the quote `Whether to try again.` is only a comment or a docstring, not code of `src/retry.py`
+    `GUIDE.md` is a doc or a folder, not a source file
+    `build/out.py` is ignored by git, or is part of the ledger
+    `.env` may not leave the checkout: it is a file of secrets or a private key
+    `../outside.py` is outside the repository
+    `scripts/gone.sh` does not exist
+    `should_retry` is not absent: `src/retry.py` holds it
+    `src/tools` is not absent: it is a file or a folder
+    the set is empty: `src/*.rs` matches no file
+    the set is empty: `.env` matches no code with `KEY=(.*)`
+    `(` is not a regular expression: unclosed group
+    give one of `path` with `quote`, `exists`, `absent` or `set`
+    line 1 is in no paragraph, list item, table row or code block
+    `MISSING.md` is not a doc that git sees
+    `holds` needs evidence, of 1 to 50 pieces
+    `false` needs a `why`
+    it is no verdict: the verdict must be `holds`, `false`, `not-a-claim` or `unknown`, not `probably`
+    another verdict on this claim differs
+    another verdict on this claim differs
+    ");
     let left = ["new README.md:3", "new README.md:6", "new README.md:7"];
     assert_eq!(next(&repo, &["README.md"]), left);
 }
