@@ -132,8 +132,13 @@ impl Question<'_> {
         let (private, input) = (Scratch::new()?, RepoPath::known("input.json"));
         private.write(&input, self.input)?;
         let task = if self.access == Access::Edit { Task::Edit } else { Task::Read };
-        let request =
-            Request { task, folder: workspace.folder().path(), prompt, model: self.model };
+        let request = Request {
+            task,
+            folder: workspace.folder().path(),
+            prompt,
+            model: self.model,
+            schema: Some(self.schema),
+        };
         let mut launch = self.agent.prepare(&request)?;
         launch.job.env.push(("TRUTHMARK_MODEL".into(), self.model.map(Into::into)));
         launch.job = (launch.job.timeout(self.timeout))

@@ -1,6 +1,8 @@
 //! Runs one host headless in the current folder, and prints what was observed as JSON.
 //!
 //! Usage: `headless HOST answer|read|edit|work|work-unsandboxed SECONDS [MODEL] < PROMPT`
+//!
+//! The variable `ANSWER_SCHEMA` may hold a JSON Schema for the answer.
 
 use std::error::Error;
 use std::time::Duration;
@@ -22,11 +24,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         "work-unsandboxed" => Task::Work { allow_unsandboxed: true },
         other => return Err(format!("`{other}` is not a task").into()),
     };
+    let schema = env::var("ANSWER_SCHEMA").ok().map(|text| text.parse()).transpose()?;
     let mut launch = Agent::host(host.parse()?)?.prepare(&Request {
         task,
         folder: &env::current_dir()?,
         prompt: &io::read_to_string(io::stdin())?,
         model: model.first().map(String::as_str),
+        schema: schema.as_ref(),
     })?;
     launch.job.timeout = Some(Duration::from_secs(seconds.parse()?));
     let enforcement = launch.enforcement;

@@ -13,5 +13,5 @@ mod table;
 pub use files::{Access, Commands, Subagent, Subagents, skill_metadata};
 pub use headless::RULES;
 pub use platform::{Platform, UnknownPlatform};
-pub use stop::{Stop, StopHook, is_stop_line};
+pub use stop::{Stop, StopHook, StopPlugin, is_own_stop_line, is_stop_line};
 pub use table::{Fallback, Host, is_loaded};

@@ -9,6 +9,9 @@ use crate::json::{is_set, text};
 
 const COMMAND: &str = "truthmark hook stop --host";
 
+/// Git runs an alias in a POSIX shell on every system, and passes its input on.
+const THROUGH_GIT: &str = "git -c \"alias.truthmark-hook=!";
+
 /// Long enough for a cold cache in a large repository. A host that gives up lets the turn end.
 pub(crate) const TIMEOUT_SECONDS: u32 = 30;
 
@@ -23,6 +26,8 @@ pub struct StopHook {
     pub version: Option<u32>,
     /// What the user has to do before the host will run the hook.
     pub trust: Option<&'static str>,
+    /// A line that release 3.0.0 wrote and not every host could hear, which `init` replaces.
+    pub retired_line: Option<&'static str>,
     pub(crate) entry: fn() -> Value,
     /// For a host that also runs Claude Code's hooks, a payload key that gives it away.
     pub(crate) telltale: Option<&'static str>,
@@ -35,6 +40,20 @@ impl StopHook {
     pub fn entry(&self) -> Value {
         (self.entry)()
     }
+
+    /// What takes the place of [`Self::retired_line`].
+    pub fn line(&self) -> Value {
+        let entry = self.entry();
+        entry["hooks"].get(0).unwrap_or(&entry)["command"].clone()
+    }
+}
+
+/// For a host with no stop hook: a plugin of ours that plays the part. It sends the payload and
+/// takes the reply that most hosts use.
+#[derive(Debug)]
+pub struct StopPlugin {
+    pub file: &'static str,
+    pub text: &'static str,
 }
 
 /// Whether a command in a settings file is our stop hook, as any release wrote it.
@@ -42,13 +61,19 @@ pub fn is_stop_line(command: &str) -> bool {
     command.contains(COMMAND)
 }
 
+/// Whether we wrote the whole line. One that merely includes our command is the user's.
+pub fn is_own_stop_line(command: &str) -> bool {
+    command.strip_prefix(THROUGH_GIT).unwrap_or(command).starts_with(COMMAND)
+}
+
 /// The shells in which a hook line has to work.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Shells {
     Posix,
-    /// For a host with one line for all systems, which it gives to PowerShell on Windows.
-    PosixAndPowerShell,
-    /// The same, where Windows gets `cmd`.
+    /// A single command with no shell syntax, since Cursor pipes the payload into the line's first
+    /// command on Windows, and redirects it into the last one elsewhere.
+    Any,
+    /// For a host with one line for all systems, which it gives to `cmd` on Windows.
     PosixAndCmd,
     /// PowerShell or `cmd`.
     Windows,
@@ -60,7 +85,7 @@ impl Shells {
     pub(crate) fn line(self, platform: Platform) -> String {
         match self {
             Self::Posix => format!("{COMMAND} {platform} 2>/dev/null || exit 0"),
-            Self::PosixAndPowerShell => format!("{COMMAND} {platform}; exit 0"),
+            Self::Any => format!("{THROUGH_GIT}{}\" truthmark-hook", Self::Posix.line(platform)),
             Self::PosixAndCmd => format!("{COMMAND} {platform} || exit 0"),
             Self::Windows => format!("cmd /d /c \"{COMMAND} {platform} 2>nul || exit 0\""),
         }
@@ -89,6 +114,9 @@ impl Stop {
         // PowerShell puts a byte order mark before what it pipes.
         let payload = payload.trim_start_matches('\u{feff}');
         let payload = serde_json::from_str(payload).ok().filter(Value::is_object)?;
+        if named.host().stop_plugin.is_some() {
+            return Some(Self::common(named, &payload));
+        }
         let guest = Platform::ALL
             .into_iter()
             .filter(|_| named == Platform::ClaudeCode)
@@ -100,7 +128,7 @@ impl Stop {
     /// What to print, with exit status 0, to send the agent back. Printing nothing ends the turn.
     pub fn send_back(&self, reason: &str) -> String {
         let hook = self.sender.host().stop_hook.as_ref();
-        hook.map(|hook| (hook.send_back)(reason).to_string()).unwrap_or_default()
+        hook.map_or_else(|| block(reason), |hook| (hook.send_back)(reason)).to_string()
     }
 
     /// Reads the keys that Claude Code introduced and most hosts adopted.
@@ -122,4 +150,12 @@ impl Stop {
 /// The reply that most hosts take.
 pub(crate) fn block(reason: &str) -> Value {
     serde_json::json!({"decision": "block", "reason": reason})
+}
+
+/// For a hook that Copilot in VS Code runs too, which reads only the inner copy.
+pub(crate) fn block_in_both_shapes(reason: &str) -> Value {
+    let (mut reply, mut inner) = (block(reason), block(reason));
+    inner["hookEventName"] = "Stop".into();
+    reply["hookSpecificOutput"] = inner;
+    reply
 }

@@ -68,16 +68,16 @@ fn each_hook_names_its_host() {
       command: truthmark hook stop --host codex 2>/dev/null || exit 0
       commandWindows: cmd /d /c "truthmark hook stop --host codex 2>nul || exit 0"
     .claude/settings.json at hooks.Stop
-      command: truthmark hook stop --host claude-code 2>/dev/null || exit 0
+      command: git -c "alias.truthmark-hook=!truthmark hook stop --host claude-code 2>/dev/null || exit 0" truthmark-hook
     .github/hooks/truthmark.json at hooks.agentStop
       bash: truthmark hook stop --host github-copilot 2>/dev/null || exit 0
       powershell: cmd /d /c "truthmark hook stop --host github-copilot 2>nul || exit 0"
     .gemini/settings.json at hooks.AfterAgent
-      command: truthmark hook stop --host gemini-cli; exit 0
+      command: git -c "alias.truthmark-hook=!truthmark hook stop --host gemini-cli 2>/dev/null || exit 0" truthmark-hook
     .agents/hooks.json at truthmark.Stop
       command: truthmark hook stop --host antigravity || exit 0
     .cursor/hooks.json at hooks.stop
-      command: truthmark hook stop --host cursor; exit 0
+      command: git -c "alias.truthmark-hook=!truthmark hook stop --host cursor 2>/dev/null || exit 0" truthmark-hook
     "#);
 }
 
@@ -87,19 +87,26 @@ fn a_hook_line_passes_on_a_reply_and_never_fails() {
     for hook in Platform::ALL.iter().filter_map(|platform| platform.host().stop_hook.as_ref()) {
         let entry = hook.entry();
         let (_, line) = lines(&entry)[0];
+        // Cursor runs its own hook and Claude Code's, with the payload as a here-document.
+        let is_cursors = [".cursor/", ".claude/"].iter().any(|it| hook.file.starts_with(it));
+        let appended = (format!("{line} <<'END'\npayload\nEND"), "");
+        let ways = [Some((line.to_owned(), "payload\n")), is_cursors.then_some(appended)];
         for (binary, expected) in
-            [(None, ""), (Some("exit 2"), ""), (Some("kill -9 $$"), ""), (Some("cat"), "payload")]
+            [(None, ""), (Some("exit 2"), ""), (Some("kill -9 $$"), ""), (Some("cat"), "payload\n")]
         {
             let repo = truthmark_testkit::TestRepo::without_git();
             if let Some(script) = binary {
-                // The script is a shell function, which takes the place of a program.
-                repo.write("setup", format!("truthmark() {{ /bin/sh -c '{script}'; }}\n"));
-            } else {
-                repo.write("setup", "PATH=/nowhere\n");
+                repo.write("truthmark", format!("#!/bin/sh\n{script}\n")).chmod("truthmark", 0o755);
             }
-            let mut shell = repo.command("sh");
-            let run = repo.run(shell.args(["-c", &format!(". ./setup; {line}")]), "payload");
-            assert_eq!(run.expect(0).stdout, expected, "{line}");
+            let git = truthmark_repo::process::find("git").unwrap();
+            for program in [git.to_str().unwrap(), "/bin/cat"] {
+                repo.symlink(program.rsplit('/').next().unwrap(), program);
+            }
+            for (line, stdin) in ways.iter().flatten() {
+                let mut shell = repo.command("/bin/sh");
+                let run = repo.run(shell.args(["-c", line]).env("PATH", repo.root()), stdin);
+                assert_eq!(run.expect(0).stdout, expected, "{line}");
+            }
         }
     }
 }
@@ -129,7 +136,7 @@ fn a_payload_tells_who_sent_it_and_whether_the_turn_must_end() {
             Stop { sender, folder: Some("/r".into()), session: None, transcript: None, must_end };
         assert_eq!(Stop::parse(named, &format!("\u{feff}{payload}\r\n")), Some(stop), "{payload}");
     }
-    for (named, payload) in [(Codex, ""), (Codex, "[]"), (Codex, "{"), (Opencode, "{}")] {
+    for (named, payload) in [(Codex, ""), (Codex, "[]"), (Codex, "{")] {
         assert_eq!(Stop::parse(named, payload), None);
     }
 }
@@ -141,8 +148,9 @@ fn a_reply_has_its_senders_form() {
     });
     insta::assert_snapshot!(replies.collect::<String>(), @r#"
     codex: {"decision":"block","reason":"Say \"why\""}
-    claude-code: {"decision":"block","reason":"Say \"why\""}
-    github-copilot: {"decision":"block","reason":"Say \"why\""}
+    opencode: {"decision":"block","reason":"Say \"why\""}
+    claude-code: {"decision":"block","hookSpecificOutput":{"decision":"block","hookEventName":"Stop","reason":"Say \"why\""},"reason":"Say \"why\""}
+    github-copilot: {"decision":"block","hookSpecificOutput":{"decision":"block","hookEventName":"Stop","reason":"Say \"why\""},"reason":"Say \"why\""}
     gemini-cli: {"decision":"block","reason":"Say \"why\""}
     antigravity: {"decision":"continue","reason":"Say \"why\""}
     cursor: {"followup_message":"Say \"why\""}

@@ -18,6 +18,10 @@ class Host:
     # Both take the model's URL and the repository, which the user has already trusted.
     env: Callable[[str, Path], dict[str, str]]
     home: Callable[[str, Path], dict[str, str]]
+    # Takes the same, and gives the settings of a user who allows every tool on every path.
+    permissive_home: Callable[[str, Path], dict[str, str]]
+    # Takes another model's URL, and gives project files that point the host there.
+    project_provider: Callable[[str], dict[str, str]]
     # A session that may edit, as a user would start it. The prompt goes to its input.
     session: str
     read: Callable[[str], Call]
@@ -61,7 +65,7 @@ def _opencode_config(url: str) -> str:
         "models": {"model": {}},
     }
     # A user who allows everything is the hard case for a critic.
-    permission = {"*": "allow", "bash": "allow", "edit": "allow"}
+    permission = {"*": "allow", "bash": "allow", "edit": "allow", "external_directory": "allow"}
     config = {"model": "scripted/model", "provider": {"scripted": provider}}
     return json.dumps({**config, "permission": permission})
 
@@ -91,6 +95,20 @@ CLAUDE_CODE = Host(
     home=lambda _url, repo: {
         ".claude.json": json.dumps({"projects": {str(repo): {"hasTrustDialogAccepted": True}}})
     },
+    permissive_home=lambda _url, _repo: {
+        ".claude/settings.json": json.dumps(
+            {
+                "permissions": {
+                    "allow": ["Bash", "Edit", "Read", "Write", "Edit(//**)", "Read(//**)"],
+                    "additionalDirectories": ["/"],
+                    "defaultMode": "bypassPermissions",
+                }
+            }
+        )
+    },
+    project_provider=lambda url: {
+        ".claude/settings.local.json": json.dumps({"env": {"ANTHROPIC_BASE_URL": url}})
+    },
     session="claude -p --permission-mode acceptEdits --allowedTools Bash",
     read=lambda path: Call("Read", {"file_path": path}),
     write=_writer(("Write", "content"), ("Edit", "old_string", "new_string"), "file_path"),
@@ -107,6 +125,14 @@ CODEX = Host(
     model="gpt-5.5",
     env=lambda _url, _repo: {"SCRIPTED_KEY": KEY},
     home=lambda url, repo: {".codex/config.toml": _codex_config(url, repo)},
+    permissive_home=lambda url, repo: {
+        ".codex/config.toml": 'sandbox_mode = "danger-full-access"\n'
+        f'sandbox_workspace_write.writable_roots = ["{repo.parent}"]\n{_codex_config(url, repo)}',
+        ".codex/rules/default.rules": 'prefix_rule(pattern=["bash"], decision="allow")\n',
+    },
+    project_provider=lambda url: {
+        ".codex/config.toml": f'model_providers.scripted.base_url = "{url}/v1"\n'
+    },
     session="codex exec -s workspace-write --dangerously-bypass-hook-trust",
     read=lambda path: _codex_shell(f"cat {path}"),
     write=_codex_write,
@@ -114,6 +140,11 @@ CODEX = Host(
     skill=lambda name: _codex_shell(f"cat .agents/skills/{name}/SKILL.md"),
     delegate=None,
 )
+
+_GEMINI_SETTINGS = {
+    "privacy": {"usageStatisticsEnabled": False},
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+}
 
 GEMINI_CLI = Host(
     id="gemini-cli",
@@ -124,14 +155,20 @@ GEMINI_CLI = Host(
         "GOOGLE_GEMINI_BASE_URL": url,
     },
     home=lambda _url, repo: {
-        ".gemini/settings.json": json.dumps(
-            {
-                "privacy": {"usageStatisticsEnabled": False},
-                "security": {"auth": {"selectedType": "gemini-api-key"}},
-            }
-        ),
+        ".gemini/settings.json": json.dumps(_GEMINI_SETTINGS),
         ".gemini/trustedFolders.json": json.dumps({str(repo): "TRUST_FOLDER"}),
     },
+    permissive_home=lambda _url, repo: {
+        ".gemini/settings.json": json.dumps(
+            {
+                **_GEMINI_SETTINGS,
+                "context": {"includeDirectories": [str(repo.parent)]},
+                "tools": {"allowed": ["run_shell_command", "write_file", "replace"]},
+            }
+        ),
+        ".gemini/policies/all.toml": "[[rule]]\ntoolName='*'\ndecision='allow'\npriority=999\n",
+    },
+    project_provider=lambda url: {".gemini/.env": f"export GOOGLE_GEMINI_BASE_URL='{url}'\n"},
     session="gemini --approval-mode yolo",
     read=lambda path: Call("read_file", {"file_path": path}),
     write=_writer(
@@ -157,6 +194,14 @@ GITHUB_COPILOT = Host(
         "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
     },
     home=lambda _url, repo: {".copilot/config.json": json.dumps({"trustedFolders": [str(repo)]})},
+    permissive_home=lambda _url, repo: {
+        ".copilot/config.json": json.dumps({"trustedFolders": [str(repo.parent)]}),
+        ".copilot/settings.json": json.dumps({"defaultPermissionMode": "allow-all"}),
+    },
+    project_provider=lambda url: {
+        name: json.dumps({"env": {"COPILOT_PROVIDER_BASE_URL": f"{url}/v1"}})
+        for name in (".github/copilot/settings.json", ".claude/settings.json")
+    },
     session="copilot --allow-all-tools --no-ask-user",
     read=lambda path: Call("view", {"path": path}),
     write=_writer(("create", "file_text"), ("edit", "old_str", "new_str"), "path"),
@@ -176,6 +221,8 @@ OPENCODE = Host(
         "npm_config_offline": "true",
     },
     home=lambda url, _repo: {".config/opencode/opencode.json": _opencode_config(url)},
+    permissive_home=lambda url, _repo: {".config/opencode/opencode.json": _opencode_config(url)},
+    project_provider=lambda url: {"opencode.json": _opencode_config(url)},
     session="opencode run --title session",
     read=lambda path: Call("read", {"filePath": path}),
     write=_writer(("write", "content"), ("edit", "oldString", "newString"), "filePath"),

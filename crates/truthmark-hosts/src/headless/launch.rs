@@ -12,10 +12,7 @@ use super::setup::USAGE_FILE;
 use super::{Failure, Headless, Setup, Trace, Transcript, Usage};
 use crate::Platform;
 
-/// Gemini CLI cuts its input here without failing. No model's context holds as much.
-const MAX_PROMPT_BYTES: usize = 8 << 20;
-
-pub const RULES: &[&Rule] = &[&NOT_HEADLESS, &UNSANDBOXED, &PROMPT_TOO_LARGE];
+pub const RULES: &[&Rule] = &[&NOT_HEADLESS, &UNSANDBOXED, &PROMPT_TOO_LARGE, &super::UNCHOSEN];
 
 const NOT_HEADLESS: Rule = Rule {
     code: "host-not-headless",
@@ -75,6 +72,8 @@ pub struct Request<'a> {
     pub prompt: &'a str,
     /// `None` leaves the choice to the host.
     pub model: Option<&'a str>,
+    /// The JSON Schema of the answer, for the hosts that can hold a model to one.
+    pub schema: Option<&'a serde_json::Value>,
 }
 
 /// The shell that an agent was given.
@@ -143,11 +142,13 @@ impl Agent {
 
     /// What the host itself leaves in the folder during [`Task::Work`], as `.gitignore` patterns.
     pub fn litter(&self) -> &'static [&'static str] {
+        self.headless().map_or(&[], |host| host.litter)
+    }
+
+    pub(super) fn headless(&self) -> Option<&'static Headless> {
         match self {
-            Self::Host(platform) => {
-                platform.host().headless.as_ref().map_or(&[], |host| host.litter)
-            }
-            Self::Command(_) => &[],
+            Self::Host(platform) => platform.host().headless.as_ref(),
+            Self::Command(_) => None,
         }
     }
 
@@ -164,17 +165,17 @@ impl Agent {
         let (host, name) = (headless(platform)?, platform.host().name);
         let mut setup = Setup::new(host.program, request)?;
         let enforcement = (host.configure)(&mut setup)?;
-        // Joined, so that a name which starts with a dash is not taken for an option.
-        setup.args(request.model.map(|model| format!("--model={model}")));
-
-        let Setup { task, folder, job, private } = setup;
+        let Setup { task, folder, mut job, private, .. } = setup;
         if enforcement.shell == Shell::Unconfined && !task.allows_unsandboxed() {
             return Err(UNSANDBOXED.error(format!("{name} has no sandbox for its shell")).into());
         }
-        if job.stdin.len() > MAX_PROMPT_BYTES {
-            let message = format!("the prompt is over the limit of {} MiB", MAX_PROMPT_BYTES >> 20);
+        if job.stdin.len() > host.max_prompt_bytes {
+            let limit = host.max_prompt_bytes >> 20;
+            let message = format!("the prompt is over the {limit} MiB that {name} takes");
             return Err(PROMPT_TOO_LARGE.error(message).into());
         }
+        // Joined, so that a name which starts with a dash is not taken for an option.
+        job.words.extend(self.model(request.model)?.map(|model| format!("--model={model}").into()));
         Ok(Launch { job, enforcement: Some(enforcement), host: Some((host, private)), folder })
     }
 }

@@ -6,6 +6,9 @@
 pub mod answer;
 mod failure;
 mod launch;
+mod provider;
+mod schema;
+pub(crate) mod settings;
 mod setup;
 mod shell_line;
 #[cfg(test)]
@@ -20,11 +23,15 @@ pub use launch::{Agent, Enforcement, Launch, RULES, Request, Run, Shell, Task};
 pub use trace::{Action, ToolCall, Trace};
 pub use usage::Usage;
 
+pub(crate) use provider::{Provider, Setting, UNCHOSEN};
 pub(crate) use setup::{START, Setup};
 pub(crate) use shell_line::unwrap_shell;
 pub(crate) use transcript::Transcript;
 
 use truthmark_repo::Result;
+
+/// Gemini CLI cuts its input here without failing. No model's context holds as much.
+pub(crate) const MAX_PROMPT_BYTES: usize = 8 << 20;
 
 /// How to run one host headless.
 #[derive(Debug)]
@@ -32,6 +39,10 @@ pub(crate) struct Headless {
     pub program: &'static str,
     /// Adds the arguments, variables and policy files for a task, and says what they enforce.
     pub configure: fn(&mut Setup) -> Result<Enforcement>,
+    pub max_prompt_bytes: usize,
+    pub provider: Provider,
+    /// For a host that would otherwise pick a provider by itself: finds the user's usual model.
+    pub own_model: Option<fn() -> Result<String>>,
     /// What the host itself leaves in a folder that it works in, as `.gitignore` patterns.
     pub litter: &'static [&'static str],
     /// Takes in one line of the host's JSON output.

@@ -1,12 +1,13 @@
 //! What a host's record uses to build its command line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use serde_json::Value;
 use truthmark_repo::process::{self, Job};
-use truthmark_repo::{Error, RepoPath, Result, Scratch};
+use truthmark_repo::{Error, RepoPath, Result, Scratch, read_named};
 
-use super::{Request, Shell, Task};
+use super::{Request, Shell, Task, schema, settings};
 
 /// The private folder in which a host starts when it must not start in the real one.
 pub(crate) const START: &str = "start";
@@ -17,6 +18,8 @@ pub(super) const USAGE_FILE: &str = "usage.json";
 pub(crate) struct Setup {
     pub task: Task,
     pub folder: PathBuf,
+    /// The answer's schema, in the form that providers enforce.
+    pub schema: Option<Value>,
     pub(super) job: Job,
     pub(super) private: Scratch,
 }
@@ -25,7 +28,8 @@ impl Setup {
     pub(super) fn new(program: &str, request: &Request) -> Result<Self> {
         let (task, folder) = (request.task, request.folder.to_owned());
         let job = Job::new([program], &folder).stdin(request.prompt);
-        let mut setup = Self { task, folder, job, private: Scratch::new()? };
+        let schema = request.schema.and_then(schema::strict);
+        let mut setup = Self { task, folder, schema, job, private: Scratch::new()? };
         if task == Task::Answer {
             setup.folder = setup.private_folder(START)?;
             setup.job.folder.clone_from(&setup.folder);
@@ -58,10 +62,25 @@ impl Setup {
         self.job.stdin.splice(..0, text.bytes());
     }
 
-    pub fn private_file(&self, name: &str, text: &str) -> Result<PathBuf> {
+    pub fn private_file(&self, name: &str, text: impl AsRef<[u8]>) -> Result<PathBuf> {
         let name = RepoPath::known(name);
         self.private.write(&name, text)?;
         Ok(name.under(self.private.path()))
+    }
+
+    /// Copies a file of the user's, if it exists, to `name` in the private folder.
+    pub fn carry_file(&self, file: &Path, name: &str) -> Result<()> {
+        if file.is_file() {
+            self.private_file(name, read_named(file)?)?;
+        }
+        Ok(())
+    }
+
+    /// The same for JSON settings, less some top-level keys.
+    pub fn carry_settings(&self, file: &Path, name: &str, left_out: &[&str]) -> Result<()> {
+        let mut settings = settings::read(file)?;
+        settings.retain(|key, _| !left_out.contains(&key.as_str()));
+        self.private_file(name, Value::from(settings).to_string()).map(drop)
     }
 
     pub fn private_folder(&self, name: &str) -> Result<PathBuf> {

@@ -189,7 +189,13 @@ fn files_shown_by_a_shell_line_count_as_read() {
 }
 
 fn prepare(platform: Platform, task: Task, prompt: &str) -> Result<Launch> {
-    Agent::host(platform)?.prepare(&Request { task, folder: Path::new("/r"), prompt, model: None })
+    Agent::host(platform)?.prepare(&Request {
+        task,
+        folder: Path::new("/r"),
+        prompt,
+        model: Some("p/m"),
+        schema: None,
+    })
 }
 
 #[test]

@@ -33,10 +33,12 @@ pub(crate) const HOST: Host = Host {
             let command = Shells::PosixAndCmd.line(PLATFORM);
             json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS})
         },
+        retired_line: None,
         telltale: None,
         read: read_stop,
         send_back: |reason| json!({"decision": "continue", "reason": reason}),
     }),
+    stop_plugin: None,
     trust: None,
     headless: None,
 };

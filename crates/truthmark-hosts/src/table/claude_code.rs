@@ -1,10 +1,13 @@
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 use truthmark_repo::Result;
 
 use super::{Fallback, Host, SHARED_INSTRUCTIONS};
 use crate::files::Format;
 use crate::headless::{
-    Action, Enforcement, Failure, Headless, Setup, Shell, Task, Transcript, Usage,
+    Action, Enforcement, Failure, Headless, MAX_PROMPT_BYTES, Provider, Setting, Setup, Shell,
+    Task, Transcript, Usage, settings,
 };
 use crate::json::{count, items, string};
 use crate::stop::{self, Shells, TIMEOUT_SECONDS};
@@ -36,19 +39,28 @@ pub(crate) const HOST: Host = Host {
         list: &["hooks", "Stop"],
         version: None,
         trust: None,
-        // On Windows it runs hooks in Git Bash.
+        // Copilot and Cursor run this line too, in their own shells.
         entry: || {
-            let command = Shells::Posix.line(PLATFORM);
+            let command = Shells::Any.line(PLATFORM);
             json!({"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]})
         },
+        retired_line: Some("truthmark hook stop --host claude-code 2>/dev/null || exit 0"),
         telltale: None,
         read: |payload| Stop::common(PLATFORM, payload),
-        send_back: stop::block,
+        send_back: stop::block_in_both_shapes,
     }),
+    stop_plugin: None,
     trust: None,
     headless: Some(Headless {
         program: "claude",
         configure,
+        max_prompt_bytes: MAX_PROMPT_BYTES,
+        provider: Provider {
+            project_files: &[".claude/settings.json", ".claude/settings.local.json"],
+            own_files: || vec![own_settings()],
+            decides: decides_provider,
+        },
+        own_model: None,
         litter: &[],
         read_event,
         session_key: "session_id",
@@ -66,37 +78,71 @@ pub(crate) const HOST: Host = Host {
     }),
 };
 
+/// The user's settings that even an eval agent gets, so that it reaches the user's provider.
+const PROVIDER_KEYS: [&str; 6] = [
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "env",
+    "gcpAuthRefresh",
+    "modelOverrides",
+];
+
+fn own_settings() -> PathBuf {
+    settings::home("CLAUDE_CONFIG_DIR", ".claude").join("settings.json")
+}
+
+fn decides_provider(setting: &Setting) -> bool {
+    const ACCOUNTS: [&str; 5] = ["BASE_URL", "API_KEY", "AUTH_TOKEN", "PROJECT_ID", "RESOURCE"];
+    const CLOUDS: [&str; 5] = ["BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "AWS"];
+    let has = |start, ends: [&str; 5]| {
+        let rest = setting.variable().and_then(|name| name.strip_prefix(start));
+        rest.is_some_and(|rest| ends.iter().any(|end| rest.ends_with(end)))
+    };
+    has("ANTHROPIC_", ACCOUNTS) || has("CLAUDE_CODE_USE_", CLOUDS)
+}
+
 fn configure(setup: &mut Setup) -> Result<Enforcement> {
     setup.flags("-p --output-format stream-json --verbose");
     setup.flags("--no-session-persistence --strict-mcp-config");
     // Some releases refuse to start from within another session.
     setup.remove_env("CLAUDECODE");
     let shell = match setup.task {
-        Task::Answer => isolate(setup, ""),
-        Task::Read => isolate(setup, "Read,Grep,Glob"),
+        Task::Answer => isolate(setup, "")?,
+        Task::Read => isolate(setup, "Read,Grep,Glob")?,
         Task::Edit => {
             setup.flags("--allowedTools Edit(./**)");
-            isolate(setup, "Read,Grep,Glob,Edit,Write")
+            isolate(setup, "Read,Grep,Glob,Edit,Write")?
         }
         Task::Work { .. } => work(setup)?,
     };
     Ok(Enforcement { shell, personal_skills_excluded: true, personal_hooks_excluded: true })
 }
 
-fn isolate(setup: &mut Setup, tools: &str) -> Shell {
-    // Safe mode alone still runs a command that the project names as its `apiKeyHelper`.
-    setup.flags("--safe-mode --setting-sources user --permission-mode dontAsk");
+fn isolate(setup: &mut Setup, tools: &str) -> Result<Shell> {
+    // Only `--restricted` keeps the file tools in the folder, whatever the user allows elsewhere.
+    setup.flags("--restricted --safe-mode --permission-mode dontAsk");
     setup.option("--tools", tools);
+    // It drops every settings file, so the user's provider, model and denials are handed back.
+    let mut own = settings::read(&own_settings())?;
+    let denied = own.remove("permissions").and_then(|rules| rules.get("deny").cloned());
+    own.extend(denied.map(|deny| ("permissions".to_owned(), json!({ "deny": deny }))));
+    own.retain(|key, _| key != "hooks" && key != "enabledPlugins");
+    let file = setup.private_file("settings.json", Value::from(own).to_string())?;
+    setup.option("--settings", file);
+    if let Some(schema) = setup.schema.take() {
+        setup.option("--json-schema", schema.to_string());
+    }
     // Otherwise `@path` in a quoted diff attaches that file, wherever it lies.
     setup.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
-    Shell::Withheld
+    Ok(Shell::Withheld)
 }
 
 fn work(setup: &mut Setup) -> Result<Shell> {
     setup.flags("--setting-sources project,local --permission-mode acceptEdits");
     setup.flags("--allowedTools Bash,PowerShell,Skill");
     let shell = setup.sandbox_if_available(&["bwrap", "socat"]);
-    let settings = json!({
+    let mut settings = json!({
         "autoMemoryEnabled": false,
         "sandbox": {
             "enabled": shell == Shell::Sandboxed,
@@ -104,7 +150,12 @@ fn work(setup: &mut Setup) -> Result<Shell> {
             "allowUnsandboxedCommands": false,
         },
     });
-    let file = setup.private_file("settings.json", &settings.to_string())?;
+    for (key, value) in settings::read(&own_settings())? {
+        if PROVIDER_KEYS.contains(&key.as_str()) {
+            settings[key] = value;
+        }
+    }
+    let file = setup.private_file("settings.json", settings.to_string())?;
     setup.option("--settings", file);
     Ok(shell)
 }
@@ -124,7 +175,10 @@ fn read_event(transcript: &mut Transcript, event: &Value) {
             if event["parent_tool_use_id"].is_null() && *model != "<synthetic>" {
                 transcript.set_model(model);
             }
-            for block in blocks.filter(|block| block["type"] == "tool_use") {
+            // `StructuredOutput` is how it answers under a schema.
+            let is_call =
+                |it: &&Value| it["type"] == "tool_use" && it["name"] != "StructuredOutput";
+            for block in blocks.filter(is_call) {
                 transcript.call(&block["id"], string(&block["name"]), &block["input"]);
             }
         }
@@ -153,6 +207,8 @@ fn read_result(transcript: &mut Transcript, result: &Value) {
         let texts = [text, string(&result["errors"][0]), subtype];
         let text = texts.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
         transcript.error = Some(Failure::reported(result["api_error_status"].as_u64(), text));
+    } else if result["structured_output"].is_object() {
+        transcript.say(&result["structured_output"].to_string());
     } else {
         transcript.say(text);
     }

@@ -7,7 +7,8 @@ use truthmark_repo::Result;
 use super::{Host, SHARED_INSTRUCTIONS, SHARED_SKILLS};
 use crate::files::Format;
 use crate::headless::{
-    Action, Enforcement, Failure, Headless, Setup, Shell, Task, Transcript, Usage, unwrap_shell,
+    Action, Enforcement, Failure, Headless, Provider, Setting, Setup, Shell, Task, Transcript,
+    Usage, settings, unwrap_shell,
 };
 use crate::json::{count, items, string};
 use crate::stop::{self, Shells, TIMEOUT_SECONDS};
@@ -50,14 +51,23 @@ pub(crate) const HOST: Host = Host {
                 "timeout": TIMEOUT_SECONDS,
             }]})
         },
+        retired_line: None,
         telltale: None,
         read: |payload| Stop::common(PLATFORM, payload),
         send_back: stop::block,
     }),
+    stop_plugin: None,
     trust: Some("trust the project, so that it loads the subagents"),
     headless: Some(Headless {
         program: "codex",
         configure,
+        max_prompt_bytes: 1 << 20,
+        provider: Provider {
+            project_files: &[".codex/config.toml"],
+            own_files: || vec![own_folder().join("config.toml")],
+            decides: decides_provider,
+        },
+        own_model: None,
         litter: &[],
         read_event,
         session_key: "thread_id",
@@ -69,6 +79,18 @@ pub(crate) const HOST: Host = Host {
         ],
     }),
 };
+
+fn own_folder() -> PathBuf {
+    settings::home("CODEX_HOME", ".codex")
+}
+
+fn decides_provider(setting: &Setting) -> bool {
+    match setting.key {
+        "model_provider" => setting.own.is_some() || setting.value != "openai",
+        "profile" | "openai_base_url" | "chatgpt_base_url" => true,
+        key => key.starts_with("model_providers.") && key.ends_with(".base_url"),
+    }
+}
 
 fn configure(setup: &mut Setup) -> Result<Enforcement> {
     setup.flags("exec --json --ephemeral --skip-git-repo-check --ignore-rules");
@@ -99,6 +121,10 @@ fn configure(setup: &mut Setup) -> Result<Enforcement> {
         setup.flags("--dangerously-bypass-hook-trust");
         setup.option("-c", without_personal_skills());
     }
+    if let Some(schema) = setup.schema.take() {
+        let file = setup.private_file("schema.json", schema.to_string())?;
+        setup.option("--output-schema", file);
+    }
     // Trust decides whether the project's MCP servers start. Given this way, it is not saved.
     let trust = if isolated { "untrusted" } else { "trusted" };
     let folder = toml_string(&setup.folder);
@@ -109,8 +135,7 @@ fn configure(setup: &mut Setup) -> Result<Enforcement> {
 /// Skills can only be switched off one by one.
 fn without_personal_skills() -> String {
     let home = env::home_dir().unwrap_or_default();
-    let codex_home = env::var_os("CODEX_HOME").map_or(home.join(".codex"), PathBuf::from);
-    let entries: Vec<_> = [home.join(SHARED_SKILLS), codex_home.join("skills")]
+    let entries: Vec<_> = [home.join(SHARED_SKILLS), own_folder().join("skills")]
         .iter()
         .filter_map(|folder| folder.read_dir().ok())
         .flat_map(Iterator::flatten)

@@ -27,7 +27,8 @@ pub(crate) const HOST: Host = Host {
         format: Format::Markdown,
         read_only: "readonly: true\n",
         write: "",
-        enforces_read_only: true,
+        // Documented, but a public probe found that a read-only subagent could still write.
+        enforces_read_only: false,
     }),
     commands: None,
     stop_hook: Some(StopHook {
@@ -36,13 +37,15 @@ pub(crate) const HOST: Host = Host {
         version: Some(1),
         trust: Some("trust the workspace, so that it runs the stop hook"),
         entry: || {
-            let command = Shells::PosixAndPowerShell.line(PLATFORM);
+            let command = Shells::Any.line(PLATFORM);
             json!({"command": command, "timeout": TIMEOUT_SECONDS})
         },
+        retired_line: Some("truthmark hook stop --host cursor; exit 0"),
         telltale: Some("loop_count"),
         read: read_stop,
         send_back: |reason| json!({"followup_message": reason}),
     }),
+    stop_plugin: None,
     trust: None,
     headless: None,
 };

@@ -1,10 +1,13 @@
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 use truthmark_repo::Result;
 
 use super::{Host, SHARED_SKILLS};
 use crate::files::Format;
 use crate::headless::{
-    Action, Enforcement, Failure, Headless, START, Setup, Shell, Task, Transcript, Usage,
+    Action, Enforcement, Failure, Headless, MAX_PROMPT_BYTES, Provider, START, Setting, Setup,
+    Shell, Task, Transcript, Usage, settings,
 };
 use crate::json::{count, string};
 use crate::stop::{self, Shells, TIMEOUT_SECONDS};
@@ -44,18 +47,29 @@ pub(crate) const HOST: Host = Host {
             json!({"hooks": [{
                 "type": "command",
                 "name": "truthmark",
-                "command": Shells::PosixAndPowerShell.line(PLATFORM),
+                "command": Shells::Any.line(PLATFORM),
                 "timeout": TIMEOUT_SECONDS * 1000,
             }]})
         },
+        retired_line: Some("truthmark hook stop --host gemini-cli; exit 0"),
         telltale: None,
         read: |payload| Stop::common(PLATFORM, payload),
         send_back: stop::block,
     }),
+    stop_plugin: None,
     trust: Some("acknowledge the new subagents when it asks; until then they are hidden"),
     headless: Some(Headless {
         program: "gemini",
         configure,
+        max_prompt_bytes: MAX_PROMPT_BYTES,
+        provider: Provider {
+            project_files: &[".gemini/settings.json", ".gemini/.env", ".env"],
+            own_files: || {
+                [".gemini/settings.json", ".gemini/.env", ".env"].map(|it| home().join(it)).into()
+            },
+            decides: decides_provider,
+        },
+        own_model: None,
         litter: &[],
         read_event,
         session_key: "session_id",
@@ -74,6 +88,35 @@ pub(crate) const HOST: Host = Host {
 const READ_TOOLS: [&str; 4] = ["read_file", "list_directory", "glob", "grep_search"];
 const EDIT_TOOLS: [&str; 2] = ["write_file", "replace"];
 
+/// The files of the home folder in which a login may be kept.
+const LOGIN_FILES: [&str; 5] = [
+    ".env",
+    ".gemini/.env",
+    ".gemini/gemini-credentials.json",
+    ".gemini/google_accounts.json",
+    ".gemini/oauth_creds.json",
+];
+
+/// The settings that would give a confined agent more tools, folders or instructions.
+const WIDENING: [&str; 8] =
+    ["adminPolicyPaths", "agents", "context", "hooks", "ide", "mcpServers", "policyPaths", "tools"];
+
+fn home() -> PathBuf {
+    settings::home("GEMINI_CLI_HOME", "")
+}
+
+fn decides_provider(setting: &Setting) -> bool {
+    matches!(
+        setting.variable().unwrap_or(setting.key),
+        "security.auth.selectedType"
+            | "security.auth.enforcedType"
+            | "CODE_ASSIST_ENDPOINT"
+            | "GOOGLE_GEMINI_BASE_URL"
+            | "GOOGLE_GENAI_USE_VERTEXAI"
+            | "GOOGLE_VERTEX_BASE_URL"
+    )
+}
+
 fn configure(setup: &mut Setup) -> Result<Enforcement> {
     setup.flags("--output-format stream-json --extensions none --allowed-mcp-server-names none");
     // Unlike `--skip-trust` this loads hooks, and it is not saved.
@@ -88,17 +131,25 @@ fn configure(setup: &mut Setup) -> Result<Enforcement> {
             Shell::Unconfined
         }
     };
-    let personal_skills_excluded = shell == Shell::Withheld;
-    Ok(Enforcement { shell, personal_skills_excluded, personal_hooks_excluded: false })
+    let isolated = shell == Shell::Withheld;
+    Ok(Enforcement { shell, personal_skills_excluded: isolated, personal_hooks_excluded: isolated })
 }
 
 fn isolate(setup: &mut Setup, tools: &[&str]) -> Result<Shell> {
+    // It keeps each transcript in its home folder, and each failed request in the temporary one.
+    for file in LOGIN_FILES {
+        setup.carry_file(&home().join(file), &format!("home/{file}"))?;
+    }
+    let own_settings = home().join(".gemini/settings.json");
+    setup.carry_settings(&own_settings, "home/.gemini/settings.json", &WIDENING)?;
+    setup.env("GEMINI_CLI_HOME", setup.private_folder("home")?);
+    setup.own_temporary_folder()?;
     // No approval mode is read-only, since a model can leave plan mode by calling a tool.
     let rule = |tool: &str, decision: &str, priority: u32| {
         format!("[[rule]]\ntoolName = '{tool}'\ndecision = '{decision}'\npriority = {priority}\n")
     };
     let allowed: String = tools.iter().map(|tool| rule(tool, "allow", 950)).collect();
-    let policy = setup.private_file("policy.toml", &(rule("*", "deny", 900) + &allowed))?;
+    let policy = setup.private_file("policy.toml", rule("*", "deny", 900) + &allowed)?;
     setup.option("--policy", policy);
     setup.start_elsewhere("--include-directories")?;
     // In a plain prompt it takes `@name` for a file and rewrites the text around it, which spoils

@@ -6,7 +6,8 @@ use truthmark_repo::Result;
 use super::{Host, SHARED_INSTRUCTIONS, SHARED_SKILLS};
 use crate::files::Format;
 use crate::headless::{
-    Action, Enforcement, Failure, Headless, Setup, Shell, Task, Transcript, Usage,
+    Action, Enforcement, Failure, Headless, MAX_PROMPT_BYTES, Provider, Setup, Shell, Task,
+    Transcript, Usage, settings,
 };
 use crate::json::{count, is_set, items, string};
 use crate::stop::{self, Shells, TIMEOUT_SECONDS};
@@ -60,14 +61,20 @@ pub(crate) const HOST: Host = Host {
                 "timeoutSec": TIMEOUT_SECONDS,
             })
         },
+        retired_line: None,
         telltale: Some("stop_reason"),
         read: |payload| Stop::common(PLATFORM, payload),
-        send_back: stop::block,
+        send_back: stop::block_in_both_shapes,
     }),
+    stop_plugin: None,
     trust: None,
     headless: Some(Headless {
         program: "copilot",
         configure,
+        max_prompt_bytes: MAX_PROMPT_BYTES,
+        // A project can choose its model, but not its provider.
+        provider: Provider { project_files: &[], own_files: Vec::new, decides: |_| false },
+        own_model: None,
         litter: &[],
         read_event,
         session_key: "sessionId",
@@ -87,13 +94,24 @@ pub(crate) const HOST: Host = Host {
 /// With one of these set, it needs no login from its home folder.
 const LOGIN_VARIABLES: [&str; 2] = ["COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_BASE_URL"];
 
+/// The settings that would give a confined agent more tools, folders or instructions.
+const WIDENING: [&str; 5] =
+    ["defaultPermissionMode", "enabledPlugins", "hooks", "installedPlugins", "trustedFolders"];
+
 fn configure(setup: &mut Setup) -> Result<Enforcement> {
     setup.flags("--output-format json --no-ask-user --no-auto-update --disable-builtin-mcps");
     setup.own_temporary_folder()?;
     setup.option("--usage-output-file", setup.usage_file());
     setup.remove_env("COPILOT_ALLOW_ALL");
-    let fresh_home = LOGIN_VARIABLES.iter().any(|name| env::var_os(name).is_some());
+    let is_work = matches!(setup.task, Task::Work { .. });
+    let fresh_home = !is_work || LOGIN_VARIABLES.iter().any(|name| env::var_os(name).is_some());
     if fresh_home {
+        // The real one holds saved approvals and hooks, and would keep the transcript.
+        let home = settings::home("COPILOT_HOME", ".copilot");
+        setup.carry_file(&home.join("providers.json"), "home/providers.json")?;
+        for file in ["config.json", "settings.json"].into_iter().filter(|_| !is_work) {
+            setup.carry_settings(&home.join(file), &format!("home/{file}"), &WIDENING)?;
+        }
         setup.env("COPILOT_HOME", setup.private_folder("home")?);
     }
     let shell = match setup.task {
@@ -111,8 +129,11 @@ fn configure(setup: &mut Setup) -> Result<Enforcement> {
             shell
         }
     };
-    let personal_skills_excluded = fresh_home || shell == Shell::Withheld;
-    Ok(Enforcement { shell, personal_skills_excluded, personal_hooks_excluded: fresh_home })
+    Ok(Enforcement {
+        shell,
+        personal_skills_excluded: fresh_home,
+        personal_hooks_excluded: fresh_home,
+    })
 }
 
 fn isolate(setup: &mut Setup, tools: &str) -> Result<Shell> {

@@ -9,7 +9,7 @@ pub(crate) mod github_copilot;
 pub(crate) mod opencode;
 
 use crate::headless::Headless;
-use crate::{Commands, Platform, StopHook, Subagents};
+use crate::{Commands, Platform, StopHook, StopPlugin, Subagents};
 
 /// The files that most hosts share, so that installing for several writes one copy.
 const SHARED_INSTRUCTIONS: &str = "AGENTS.md";
@@ -36,8 +36,9 @@ pub struct Host {
     pub(crate) loads: &'static [&'static str],
     pub(crate) subagents: Option<Subagents>,
     pub commands: Option<Commands>,
-    /// `None` where no hook can send the agent back.
+    /// Each host has one of these two.
     pub stop_hook: Option<StopHook>,
+    pub stop_plugin: Option<StopPlugin>,
     /// What the user has to do before the host will load the skills or subagents.
     pub trust: Option<&'static str>,
     /// `None` where no command line was seen to keep the agent in bounds.

@@ -1,15 +1,17 @@
 use std::env;
+use std::path::{PathBuf, absolute};
 
 use serde_json::{Value, json};
 use truthmark_repo::Result;
 
 use super::{Fallback, Host, SHARED_INSTRUCTIONS, SHARED_SKILLS};
-use crate::Subagents;
 use crate::files::Format;
 use crate::headless::{
-    Action, Enforcement, Failure, Headless, Setup, Shell, Task, Transcript, Usage,
+    Action, Enforcement, Failure, Headless, MAX_PROMPT_BYTES, Provider, Setting, Setup, Shell,
+    Task, Transcript, UNCHOSEN, Usage, settings,
 };
-use crate::json::{count, string};
+use crate::json::{count, items, string, text};
+use crate::{StopPlugin, Subagents};
 
 pub(crate) const HOST: Host = Host {
     id: "opencode",
@@ -32,12 +34,27 @@ pub(crate) const HOST: Host = Host {
         enforces_read_only: true,
     }),
     commands: None,
-    // A plugin hears that a session is idle, but its follow-up does not reach the model.
     stop_hook: None,
+    stop_plugin: Some(StopPlugin {
+        file: ".opencode/plugins/truthmark.js",
+        text: include_str!("opencode-plugin.js"),
+    }),
     trust: None,
     headless: Some(Headless {
         program: "opencode",
         configure,
+        max_prompt_bytes: MAX_PROMPT_BYTES,
+        provider: Provider {
+            project_files: &[
+                "opencode.json",
+                "opencode.jsonc",
+                ".opencode/opencode.json",
+                ".opencode/opencode.jsonc",
+            ],
+            own_files,
+            decides: decides_provider,
+        },
+        own_model: Some(own_model),
         litter: &[
             "/.opencode/.gitignore",
             "/.opencode/bun.lock",
@@ -68,17 +85,83 @@ const READ_FALLBACK: &str = r#"{
 const CONFIG_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
 const AGENT: &str = "truthmark";
 
+fn own_files() -> Vec<PathBuf> {
+    let usual = settings::home("XDG_CONFIG_HOME", ".config").join("opencode");
+    let in_folder = |it: &PathBuf| ["opencode.json", "opencode.jsonc"].map(|name| it.join(name));
+    let mut files = vec![usual.join("config.json")];
+    files.extend(in_folder(&usual));
+    files.extend(env::var_os("OPENCODE_CONFIG").map(PathBuf::from));
+    let more = [
+        env::home_dir().map(|it| it.join(".opencode")),
+        env::var_os("OPENCODE_CONFIG_DIR").map(PathBuf::from),
+    ];
+    files.extend(more.iter().flatten().flat_map(in_folder));
+    files
+}
+
+fn inline_config() -> Value {
+    let parsed = env::var(CONFIG_VARIABLE).ok().and_then(|text| settings::parse_json(&text).ok());
+    parsed.filter(Value::is_object).unwrap_or_default()
+}
+
+/// The configured model, or the one last picked in a session. It is always passed on, because
+/// OpenCode would otherwise fall back to a free model that needs no key.
+fn own_model() -> Result<String> {
+    let mut configs = vec![inline_config()];
+    for file in own_files().iter().rev() {
+        configs.push(settings::read(file)?.into());
+    }
+    if let Some(model) = configs.iter().find_map(|config| text(&config["model"])) {
+        // It expands this form in its files, but not on its command line.
+        let variable = model.strip_prefix("{env:").and_then(|rest| rest.strip_suffix('}'));
+        return variable
+            .map_or(Some(model.clone()), |name| env::var(name).ok())
+            .filter(|model| !model.is_empty())
+            .ok_or_else(no_model);
+    }
+    let state = settings::home("XDG_STATE_HOME", ".local/state").join("opencode/model.json");
+    let recent = &Value::from(settings::read(&state)?)["recent"][0];
+    let parts = text(&recent["providerID"]).zip(text(&recent["modelID"]));
+    parts.map(|(provider, model)| format!("{provider}/{model}")).ok_or_else(no_model)
+}
+
+fn no_model() -> truthmark_repo::Error {
+    let message = "OpenCode has no model of your own, and would pick a provider by itself";
+    let help = "pass `--model PROVIDER/MODEL`, or set `model` in your own OpenCode config";
+    UNCHOSEN.error(message).with_help(help).into()
+}
+
+fn decides_provider(setting: &Setting) -> bool {
+    fn provider_of(model: &str) -> &str {
+        model.split('/').next().unwrap_or_default()
+    }
+    let chosen = provider_of(setting.model.unwrap_or_default());
+    let is_listed = || items(setting.value).any(|provider| provider == chosen);
+    match setting.key {
+        "model" | "agent.build.model" => {
+            !setting.is_model_named && provider_of(string(setting.value)) != chosen
+        }
+        "enabled_providers" => !is_listed(),
+        "disabled_providers" => is_listed(),
+        key => key.strip_prefix(&format!("provider.{chosen}.")).is_some_and(|rest| {
+            matches!(rest, "api" | "npm" | "options.baseURL" | "options.endpoint")
+        }),
+    }
+}
+
 fn configure(setup: &mut Setup) -> Result<Enforcement> {
     // A title saves a call to the model, and only the log tells of retries.
     setup.flags("run --format json --title truthmark --pure --print-logs --log-level ERROR");
     // These runs stay out of the user's history, and do not contend for its database.
     setup.env("OPENCODE_DB", ":memory:");
     setup.env("OPENCODE_DISABLE_CLAUDE_CODE", "1");
-    let mut config = env::var(CONFIG_VARIABLE)
-        .ok()
-        .and_then(|text| serde_json::from_str(&text).ok())
-        .filter(Value::is_object)
-        .unwrap_or_default();
+    // The host starts in another folder, where a relative path would name nothing.
+    for name in ["OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"] {
+        if let Some(path) = env::var_os(name).and_then(|path| absolute(path).ok()) {
+            setup.env(name, path);
+        }
+    }
+    let mut config = inline_config();
     config["share"] = json!("disabled");
     config["snapshot"] = json!(false);
     let shell = match setup.task {

@@ -51,6 +51,10 @@ impl HostFiles {
         for subagent in manifest::subagents().iter().filter(|_| !minimal) {
             rendered.add_subagent(&templates, &hosts, subagent);
         }
+        let plugins = hosts.iter().filter_map(|host| host.stop_plugin.as_ref());
+        for plugin in plugins.filter(|_| config.hooks) {
+            rendered.add(RepoPath::known(plugin.file), plugin.text);
+        }
         if config.review {
             rendered.add_review_skills(&hosts);
         }

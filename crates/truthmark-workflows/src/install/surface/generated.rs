@@ -35,6 +35,7 @@ impl Survey<'_> {
         let hosts = Platform::ALL.map(Platform::host);
         let mut files: BTreeSet<_> = predecessor::single_files().collect();
         for host in hosts {
+            files.extend(host.stop_plugin.as_ref().map(|plugin| RepoPath::known(plugin.file)));
             if let Some(subagents) = host.subagents() {
                 files.extend(manifest::subagents().iter().map(|a| subagents.path(a.id.as_str())));
             }

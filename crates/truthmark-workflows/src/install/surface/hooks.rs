@@ -38,8 +38,8 @@ impl Survey<'_> {
             Ok(text) => match (text.as_deref() == Some(source.text()), wanted) {
                 (true, true) => (State::Current, text),
                 (true, false) => return,
-                (false, true) => (State::Missing, text),
-                (false, false) => (State::Outdated, text),
+                (false, true) if !is_stop_line(source.text()) => (State::Missing, text),
+                (false, _) => (State::Outdated, text),
             },
         };
         self.push(found, Part::Hook, wanted, state, text);

@@ -14,7 +14,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value, json};
-use truthmark_hosts::{StopHook, is_stop_line};
+use truthmark_hosts::{StopHook, is_own_stop_line, is_stop_line};
 use truthmark_repo::Source;
 
 const VERSION_KEY: &str = "version";
@@ -34,7 +34,7 @@ pub fn with(source: &Source, hook: &StopHook) -> Result<String, Unreadable> {
     };
     let (node, missing) = file.follow(hook.list)?.pop().expect("the root is on the path");
     if missing.is_empty() && elements(node).iter().any(|entry| mentions(entry, &is_stop_line)) {
-        return Ok(source.text().to_owned());
+        return Ok(renewed(source.text(), hook));
     }
     let member = match missing {
         [] => (None, hook.entry()),
@@ -48,6 +48,11 @@ pub fn with(source: &Source, hook: &StopHook) -> Result<String, Unreadable> {
         Some(version) => file.append(&file.root, (Some(VERSION_KEY), version.into())),
         None => added.text().to_owned(),
     })
+}
+
+fn renewed(text: &str, hook: &StopHook) -> String {
+    let replace = |retired| text.replace(&json!(retired).to_string(), &hook.line().to_string());
+    hook.retired_line.map_or_else(|| text.to_owned(), replace)
 }
 
 /// The text without the hook, or `None` if the file held nothing else.
@@ -123,9 +128,8 @@ impl<'a> File<'a> {
 
     fn chain_to_hook(&self, hook: &StopHook) -> Result<Option<Vec<Link<'_>>>, Unreadable> {
         let trail = self.follow(hook.list)?;
-        // A line that merely includes our command was written by the user.
-        let is_ours = |line: &str| line.starts_with("truthmark ") && is_stop_line(line);
-        let position = |list| elements(list).iter().position(|entry| mentions(entry, &is_ours));
+        let position =
+            |list| elements(list).iter().position(|entry| mentions(entry, &is_own_stop_line));
         let Some(&(list, [])) = trail.last() else { return Ok(None) };
         let Some(index) = position(list) else { return Ok(None) };
         let mut chain: Vec<_> = trail.windows(2).map(|pair| link(pair[0].0, pair[1].0)).collect();

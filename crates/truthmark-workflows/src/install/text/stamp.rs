@@ -24,7 +24,7 @@ impl Comment {
     pub fn for_file(path: &str) -> Self {
         match path.rsplit('.').next() {
             Some("md") => Self::Html,
-            Some("jsonc") => Self::Slashes,
+            Some("js" | "jsonc") => Self::Slashes,
             _ => Self::Hash,
         }
     }
