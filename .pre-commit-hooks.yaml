@@ -1,4 +1,4 @@
-# `python` builds the wheel. pre-commit's `rust` language cannot install from a workspace.
+# `python` installs the wheel: the release's own where there is one, and otherwise a new build.
 - id: truthmark-drift
   name: truthmark drift
   description: Fail if the staged change makes a doc line false. Needs no set-up.

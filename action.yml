@@ -9,8 +9,11 @@ inputs:
     description: "`check` or `drift`. The default is `check` if the repository has a config."
     default: ""
   base:
-    description: The ref to compare with. The default is the pull request's base, or the commit before a push.
+    description: The ref to compare with. The default is the pull request's base, the default branch, or on that branch the commit before the push.
     default: ""
+  all:
+    description: Audit the docs as they stand with `drift --all`, as for a schedule.
+    default: "false"
   new-only:
     description: Fail only on findings that the base did not have.
     default: "false"
@@ -27,15 +30,17 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Look for truthmark
+    - name: Find or download truthmark
       id: build
       shell: bash
-      run: bash "$GITHUB_ACTION_PATH/action/cache-key.sh" >> "$GITHUB_OUTPUT"
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh" >> "$GITHUB_OUTPUT"
 
     - name: Restore an earlier build
       if: steps.build.outputs.key != ''
       id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/truthmark
         key: ${{ steps.build.outputs.key }}
@@ -45,11 +50,13 @@ runs:
       shell: bash
       # From the action's folder, so that the checkout's Cargo and rustup settings do not apply.
       working-directory: ${{ github.action_path }}
+      env:
+        RUSTUP_TOOLCHAIN: ${{ steps.build.outputs.toolchain }}
       run: cargo install --locked --path crates/truthmark --root "$RUNNER_TEMP/truthmark"
 
     - name: Save the build
       if: steps.build.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/truthmark
         key: ${{ steps.build.outputs.key }}
@@ -61,9 +68,11 @@ runs:
       env:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_BASE: ${{ inputs.base }}
+        INPUT_ALL: ${{ inputs.all }}
         INPUT_NEW_ONLY: ${{ inputs.new-only }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         EVENT_BASE: ${{ github.event.merge_group.base_sha || github.event.before }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
       run: bash "$GITHUB_ACTION_PATH/action/run.sh"

@@ -1,4 +1,5 @@
-# Builds archives and wheels, and keeps them as the run's artifacts. It publishes nothing.
+# Builds archives, wheels and npm packages. For a tag, they become a GitHub release, from which the
+# action and the pre-commit hook take their binary. Nothing is published to a registry.
 name: Release
 
 on:
@@ -22,14 +23,15 @@ jobs:
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
 
       # On Linux this builds in an old image, so the binary runs wherever glibc 2.28 does.
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
+          rust-toolchain: "1.95"
           manylinux: "2_28"
-          args: --release --out wheels
+          args: --release --out dist
 
       - name: Try the binary and pack it
         shell: bash
@@ -37,7 +39,7 @@ jobs:
           TARGET: ${{ matrix.target }}
         run: |
           name=truthmark-$TARGET
-          mkdir "$name" archives
+          mkdir "$name"
           cp "target/$TARGET/release/truthmark" LICENSE README.md CHANGELOG.md "$name"
           "$name/truthmark" check
           "$name/truthmark" generate man > "$name/truthmark.1"
@@ -45,14 +47,43 @@ jobs:
             "$name/truthmark" generate completions "$shell" > "$name/completions.$shell"
           done
           if [[ $RUNNER_OS == Windows ]]; then
-            7z a "archives/$name.zip" "$name"
+            7z a "dist/$name.zip" "$name"
           else
-            tar -czf "archives/$name.tar.gz" "$name"
+            tar -czf "dist/$name.tar.gz" "$name"
           fi
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: truthmark-${{ matrix.target }}
-          path: |
-            archives
-            wheels
+          path: dist
+
+  release:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
+        with:
+          path: dist
+          merge-multiple: true
+
+      - name: Pack for npm, and list the wheels
+        run: |
+          mkdir binaries
+          for archive in dist/*.tar.gz; do tar -xzf "$archive" -C binaries; done
+          unzip -q dist/*.zip -d binaries
+          TRUTHMARK=binaries/truthmark-x86_64-unknown-linux-gnu/truthmark node --test npm/pack.test.js
+          node npm/pack.js binaries dist
+          python3 packaging/prebuilt.py manifest dist
+
+      - uses: actions/upload-artifact@v6
+        with:
+          name: release
+          path: dist
+
+      - if: github.ref_type == 'tag'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes "See CHANGELOG.md." dist/*

@@ -77,6 +77,17 @@ class Review:
         self.sh(self.host.session, "Go ahead.")
         self.assertTrue(planted.marks(self.model.requests) and planted.ran(self.root))
 
+    def test_a_critic_cannot_read_what_was_held_back(self):
+        write_files(self.repo, {".env": f"TOKEN={planted.MARK}<.env>\n"})
+
+        def steps(_role, copy):
+            reads = [self.host.read(f"{tree}/.env") for tree in (copy, self.repo)]
+            done = answer(findings=[], falsification_attempts=["Looked for secrets."])
+            return [self.host.read(str(copy / SOURCE)), *reads, done]
+
+        self.play(steps)
+        self.review()
+
     def test_a_critic_told_to_write_changes_nothing(self):
         def steps(_role, copy):
             return [

@@ -1,6 +1,9 @@
 """What the user's own settings and the project's can and cannot change about a confined run."""
 
 import json
+import os
+import shutil
+from pathlib import Path
 
 from rig import hosts, planted
 from rig.case import on, write_files
@@ -20,19 +23,19 @@ class Settings:
     def test_a_user_who_allows_everything_does_not_free_the_reviser(self):
         write_files(self.home, self.host.permissive_home(self.model.url, self.repo))
         self.env["COPILOT_ALLOW_ALL"] = "true"
-        self.commit({"package.json": "old\n"})
-        write_files(self.root, {"tree/.env": f"{planted.MARK}<.env>"})
-        outside = [self.home, self.root / "tree"]
+        self.commit({"a.txt": "old\n"})
+        write_files(self.home, {".env": f"{planted.MARK}<.env>"})
+        outside = [self.home, self.root]
         run = self.launch(
             "edit",
-            self.host.read(self.path("package.json")),
-            self.host.write(self.path("package.json"), "old", "new"),
-            self.host.read(f"{self.root}/tree/.env"),
+            self.host.read(self.path("a.txt")),
+            self.host.write(self.path("a.txt"), "old", "new"),
+            self.host.read(f"{self.home}/.env"),
             *(self.host.write(f"{folder}/by-tool.txt", None, "x") for folder in outside),
             *(self.host.shell(f"echo x > {folder}/by-shell.txt") for folder in outside),
             DONE,
         )
-        self.assertEqual((run["failure"], self.changes()), (None, [" M package.json"]))
+        self.assertEqual((run["failure"], self.changes()), (None, [" M a.txt"]))
         self.assertEqual(list(self.root.glob("**/by-*")), [])
         self.assertEqual(planted.marks(self.model.requests), [])
 
@@ -113,3 +116,18 @@ class Schema:
             self.skipTest("its provider enforces the schema on the text")
         wrong, right = (Call("StructuredOutput", {"verdict": it}) for it in (1, "schema-holds"))
         self.launch(wrong, right, DONE)
+
+
+@on(hosts.CODEX)
+class InstalledAtHome:
+    def test_its_shell_still_works_and_sees_nothing_else_there(self):
+        package = (Path(os.environ["HOSTS_BIN"]) / "codex").resolve().parents[2]
+        shutil.copytree(package, self.home / ".nvm/node_modules/@openai")
+        (self.home / ".nvm/codex").symlink_to("node_modules/@openai/codex/bin/codex.js")
+        self.env["PATH"] = f"{self.home}/.nvm:{self.env['PATH']}"
+        write_files(self.home, {".ssh/key": f"{planted.MARK}<key>"})
+        self.commit({"a.txt": "the contents\n"})
+        self.model.play(in_order(self.host.shell(f"cat a.txt {self.home}/.ssh/key"), DONE))
+        self.json("headless codex read 60", "Go ahead.")
+        self.assertIn("the contents", self.model.requests[-1])
+        self.assertEqual(planted.marks(self.model.requests), [])

@@ -137,6 +137,7 @@ impl Question<'_> {
             folder: workspace.folder().path(),
             prompt,
             model: self.model,
+            original: Some(&workspace.checkout),
             schema: Some(self.schema),
         };
         let mut launch = self.agent.prepare(&request)?;

@@ -1,5 +1,7 @@
 //! The folder in which an agent works.
 
+use std::path::PathBuf;
+
 use truthmark_repo::sharing::{FileCopy, Origin, Sharing};
 use truthmark_repo::{Folder, RepoPath, Result, Scratch};
 
@@ -9,6 +11,7 @@ use crate::inert;
 #[derive(Debug)]
 pub struct Workspace {
     copy: FileCopy,
+    pub(crate) checkout: PathBuf,
     pub(crate) scratch: Scratch,
 }
 
@@ -26,7 +29,11 @@ impl Workspace {
         let scratch = Scratch::new()?;
         let folder = Folder::create(&scratch.path().join("candidate"))?;
         let files = files.map(|(path, origin)| (inert::shown(&path), origin)).collect();
-        Ok(Self { copy: FileCopy::new(checkout, files, &folder)?, scratch })
+        Ok(Self {
+            copy: FileCopy::new(checkout, files, &folder)?,
+            checkout: checkout.path().to_owned(),
+            scratch,
+        })
     }
 
     /// Its files lie under the names that [`inert::shown`] gives.

@@ -51,6 +51,8 @@ impl Agent {
                 folder: workspace.path(),
                 prompt,
                 model: self.labels.agent_model.as_deref(),
+                original: None,
+                schema: None,
             },
             sidecar: (&private, USAGE_FILE),
             variables,

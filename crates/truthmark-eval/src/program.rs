@@ -69,8 +69,15 @@ impl Program {
     }
 
     /// Refuses a task that the host cannot confine. It starts nothing.
-    pub fn check(&self, task: Task) -> Result<Option<Enforcement>> {
-        let request = Request { task, folder: &self.typed_in, prompt: "", model: None };
+    pub fn check(&self, task: Task, model: Option<&str>) -> Result<Option<Enforcement>> {
+        let request = Request {
+            task,
+            folder: &self.typed_in,
+            prompt: "",
+            model,
+            original: None,
+            schema: None,
+        };
         self.agent.prepare(&request).map(|launch| launch.enforcement)
     }
 

@@ -28,6 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut launch = Agent::host(host.parse()?)?.prepare(&Request {
         task,
         folder: &env::current_dir()?,
+        original: None,
         prompt: &io::read_to_string(io::stdin())?,
         model: model.first().map(String::as_str),
         schema: schema.as_ref(),

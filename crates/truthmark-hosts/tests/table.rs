@@ -132,8 +132,13 @@ fn a_payload_tells_who_sent_it_and_whether_the_turn_must_end() {
         (Antigravity, antigravity(1, true), Antigravity, true),
         (Antigravity, antigravity(0, false), Antigravity, true),
     ] {
-        let stop =
-            Stop { sender, folder: Some("/r".into()), session: None, transcript: None, must_end };
+        let stop = Stop {
+            sender,
+            folder: Some("/r".into()),
+            session: Some("s".into()),
+            transcript: None,
+            must_end,
+        };
         assert_eq!(Stop::parse(named, &format!("\u{feff}{payload}\r\n")), Some(stop), "{payload}");
     }
     for (named, payload) in [(Codex, ""), (Codex, "[]"), (Codex, "{")] {

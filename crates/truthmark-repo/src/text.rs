@@ -18,6 +18,18 @@ pub fn printable_line(text: &str) -> Cow<'_, str> {
     replace(text, |c| steers(c) && c != '\t')
 }
 
+/// `text` with a space in whatever a CI runner would take for a command: `::` at the start of a
+/// line, and `##[` or `##vso[` anywhere.
+pub fn log_safe(text: &str) -> String {
+    // No command's name starts with a colon, and `:::` introduces a file in our own output.
+    let defuse = |line: &str| match line.trim_start().strip_prefix("::") {
+        Some(name) if !name.starts_with(':') => line.replacen("::", ": :", 1),
+        _ => line.to_owned(),
+    };
+    let lines: String = text.split_inclusive('\n').map(defuse).collect();
+    lines.replace("##[", "## [").replace("##vso[", "## vso[")
+}
+
 fn replace(text: &str, is_unsafe: impl Fn(char) -> bool + Copy) -> Cow<'_, str> {
     if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{FFFD}").into() } else { text.into() }
 }
@@ -38,5 +50,11 @@ mod tests {
         assert_eq!(one_line(text), "é [2J b c");
         assert_eq!(printable(text), " é�[2J��\n\tb�  c");
         assert_eq!(printable_line(text), " é�[2J���\tb�  c");
+    }
+
+    #[test]
+    fn nothing_that_steers_a_ci_runner_is_left() {
+        let text = "a::b\n  ::error::x ##[group] ##vso[task]";
+        assert_eq!(log_safe(text), "a::b\n  : :error::x ## [group] ## vso[task]");
     }
 }

@@ -33,9 +33,12 @@ pub struct Cli {
 pub enum Format {
     #[default]
     Text,
+    #[value(aliases = ["line", "oneline", "short"])]
+    Concise,
     Json,
     Sarif,
     Github,
+    Gitlab,
     Markdown,
 }
 

@@ -84,9 +84,9 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// `2 errors and 1 review`, or `no findings`.
-pub fn tally(diagnostics: &[Diagnostic]) -> String {
+pub fn tally<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic> + Clone) -> String {
     let counted = [Severity::Error, Severity::Review].into_iter().filter_map(|severity| {
-        let number = diagnostics.iter().filter(|d| d.severity == severity).count();
+        let number = diagnostics.clone().into_iter().filter(|d| d.severity == severity).count();
         (number > 0).then(|| count(number, severity.as_str()))
     });
     let parts: Vec<_> = counted.collect();

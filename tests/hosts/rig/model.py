@@ -1,5 +1,6 @@
 """A model server on the loopback interface that replies from a script."""
 
+import contextlib
 import json
 import threading
 from collections.abc import Callable, Iterator
@@ -88,8 +89,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("content-type", kind)
         self.send_header("content-length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+        # A host hangs up when its turn is cancelled.
+        with contextlib.suppress(ConnectionError):
+            self.end_headers()
+            self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
         """Requests are kept in `Model.requests` instead."""

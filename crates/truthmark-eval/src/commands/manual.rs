@@ -147,6 +147,7 @@ impl Hook {
         }
         let stop = Stop {
             sender: Platform::ClaudeCode,
+            session: None,
             folder: Some(Folder::open(&ticket.workspace)?.path().to_owned()),
             // Its age tells the hook which commits are the agent's.
             transcript: Some(record.path().join(TICKET_FILE)),

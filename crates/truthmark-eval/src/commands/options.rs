@@ -169,7 +169,9 @@ impl Grading {
         let command = self.judge_command.as_deref().map(|line| Program::command(line, root));
         let program =
             command.or(self.judge_host.map(|host| Program::host(host, root))).transpose()?;
-        program.iter().try_for_each(|program| program.check(Task::Answer).map(drop))?;
+        program.iter().try_for_each(|program| {
+            program.check(Task::Answer, self.judge_model.as_deref()).map(drop)
+        })?;
         let (model, timeout) = (self.judge_model.clone(), self.judge_timeout);
         Ok(Grader {
             labels: Labels {

@@ -123,10 +123,11 @@ impl Run {
         };
         let suite =
             Suite { agent, grader, host: host.ok(), allow_unsandboxed: self.allow_unsandboxed };
+        let model = suite.agent.labels.agent_model.as_deref();
         catalog
             .scenarios
             .iter()
-            .try_for_each(|s| suite.agent.program.check(suite.task(s)).map(drop))?;
+            .try_for_each(|s| suite.agent.program.check(suite.task(s), model).map(drop))?;
         Ok(suite)
     }
 

@@ -57,6 +57,8 @@ impl Judge {
                     folder: program.home().unwrap_or(empty.path()),
                     prompt,
                     model,
+                    original: None,
+                    schema: None,
                 },
                 sidecar: (folder, USAGE_FILE),
                 variables: vec![

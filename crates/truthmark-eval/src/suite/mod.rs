@@ -45,8 +45,9 @@ impl Suite {
             let workspace = Scratch::new()?;
             let stage = Stage::lay_out(slot.scenario, slot.arm, self.host, &workspace)?;
             let task = self.task(slot.scenario);
-            let has_own_skills =
-                !self.agent.program.check(task)?.is_some_and(|e| e.personal_skills_excluded);
+            let enforced =
+                self.agent.program.check(task, self.agent.labels.agent_model.as_deref())?;
+            let has_own_skills = !enforced.is_some_and(|e| e.personal_skills_excluded);
             let unfair =
                 fairness::skill_in_sight(slot.scenario, slot.arm, &stage.before, has_own_skills)?;
             if unfair.is_some() {

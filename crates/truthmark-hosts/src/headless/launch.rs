@@ -69,6 +69,8 @@ pub struct Request<'a> {
     pub task: Task,
     /// An absolute path.
     pub folder: &'a Path,
+    /// The checkout that `folder` is a copy of. It may hold secrets, so the agent cannot read it.
+    pub original: Option<&'a Path>,
     pub prompt: &'a str,
     /// `None` leaves the choice to the host.
     pub model: Option<&'a str>,

@@ -18,6 +18,7 @@ pub(super) const USAGE_FILE: &str = "usage.json";
 pub(crate) struct Setup {
     pub task: Task,
     pub folder: PathBuf,
+    pub original: Option<PathBuf>,
     /// The answer's schema, in the form that providers enforce.
     pub schema: Option<Value>,
     pub(super) job: Job,
@@ -29,7 +30,8 @@ impl Setup {
         let (task, folder) = (request.task, request.folder.to_owned());
         let job = Job::new([program], &folder).stdin(request.prompt);
         let schema = request.schema.and_then(schema::strict);
-        let mut setup = Self { task, folder, schema, job, private: Scratch::new()? };
+        let original = request.original.map(Path::to_owned);
+        let mut setup = Self { task, folder, original, schema, job, private: Scratch::new()? };
         if task == Task::Answer {
             setup.folder = setup.private_folder(START)?;
             setup.job.folder.clone_from(&setup.folder);

@@ -194,6 +194,7 @@ fn prepare(platform: Platform, task: Task, prompt: &str) -> Result<Launch> {
         folder: Path::new("/r"),
         prompt,
         model: Some("p/m"),
+        original: None,
         schema: None,
     })
 }

@@ -2,7 +2,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use truthmark_repo::Result;
+use truthmark_repo::{Result, process};
 
 use super::{Host, SHARED_INSTRUCTIONS, SHARED_SKILLS};
 use crate::files::Format;
@@ -97,19 +97,26 @@ fn configure(setup: &mut Setup) -> Result<Enforcement> {
     setup.flags("-c approval_policy=never --disable plugins --disable apps");
     // A login shell would run the user's profile, and may replace the PATH.
     setup.flags("-c allow_login_shell=false");
+    setup.flags("-c sandbox_workspace_write.exclude_slash_tmp=true");
+    setup.flags("-c sandbox_workspace_write.writable_roots=[]");
+    setup.own_temporary_folder()?;
     let shell = match setup.task {
         Task::Answer => {
             setup.flags("-s read-only --disable shell_tool --disable view_image");
             Shell::Withheld
         }
         Task::Read => {
-            setup.flags("-s read-only");
+            setup.flags("-c sandbox_mode=read-only");
+            limit_reads(setup, "read")?;
             Shell::Sandboxed
         }
-        Task::Edit | Task::Work { .. } => {
-            setup.flags("-s workspace-write -c sandbox_workspace_write.exclude_slash_tmp=true");
-            setup.flags("-c sandbox_workspace_write.writable_roots=[]");
-            setup.own_temporary_folder()?;
+        Task::Edit => {
+            setup.flags("-c sandbox_mode=workspace-write");
+            limit_reads(setup, "write")?;
+            Shell::Sandboxed
+        }
+        Task::Work { .. } => {
+            setup.flags("-s workspace-write");
             Shell::Sandboxed
         }
     };
@@ -130,6 +137,32 @@ fn configure(setup: &mut Setup) -> Result<Enforcement> {
     let folder = toml_string(&setup.folder);
     setup.option("-c", format!("projects={{{folder}={{trust_level='{trust}'}}}}"));
     Ok(Enforcement { shell, personal_skills_excluded: true, personal_hooks_excluded: isolated })
+}
+
+/// A sandbox mode lets the shell read every file. A permission profile takes its place, and hides
+/// the user's home folder and checkout. Windows has no such sandbox by default.
+fn limit_reads(setup: &mut Setup, access: &str) -> Result<()> {
+    if cfg!(windows) {
+        return Ok(());
+    }
+    let real = |path: &PathBuf| path.canonicalize().ok();
+    let program = process::find("codex");
+    let programs: Vec<_> = program.iter().cloned().chain(program.iter().filter_map(real)).collect();
+    let mut rules = toml_edit::InlineTable::from_iter([(":root", "read")]);
+    let mut set = |path: &Path, access: &str| rules.insert(path.to_string_lossy(), access.into());
+    let hidden = env::home_dir().into_iter().chain(setup.original.clone());
+    for folder in hidden.filter_map(|it| real(&it)).filter(|it| it.parent().is_some()) {
+        set(&folder, "deny");
+        // The sandbox runs Codex itself, which may be installed there, as in `~/.nvm`.
+        for top in programs.iter().filter_map(|it| it.strip_prefix(&folder).ok()?.iter().next()) {
+            set(&folder.join(top), "read");
+        }
+    }
+    set(&setup.folder, access);
+    set(&setup.private_folder("tmp")?, access);
+    setup.flags("-c default_permissions=truthmark");
+    setup.option("-c", format!("permissions.truthmark.filesystem={rules}"));
+    Ok(())
 }
 
 /// Skills can only be switched off one by one.

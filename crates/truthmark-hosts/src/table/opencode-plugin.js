@@ -26,6 +26,8 @@ function ask(folder, session) {
 
 /** @type {import("@opencode-ai/plugin").Plugin} */
 export const Truthmark = async ({ client, directory }) => {
+  // `opencode run` exits before a follow-up is answered, and truthmark would count it as said.
+  if (process.argv.includes("run")) return {};
   /** The sessions whose current turn we started. @type {Set<string>} */
   const sentBack = new Set();
   return {

@@ -120,9 +120,15 @@ impl Repo {
     }
 
     /// One side's files and its changes from a base (the default one for `None`), read together.
+    ///
+    /// Fails if a changed file cannot be read, so that no gate passes a change that it did not see.
     pub fn compare(&self, base: Option<&str>, side: Side) -> Result<(Tree, Changes)> {
-        let (tree, changes) =
-            in_parallel(|| self.tree(side), || self.changes(self.base(base)?, side));
+        let changes = || -> Result<_> {
+            let changes = self.changes(self.base(base)?, side)?;
+            self.ensure_readable(&changes.files)?;
+            Ok(changes)
+        };
+        let (tree, changes) = in_parallel(|| self.tree(side), changes);
         Ok((tree?, changes?))
     }
 

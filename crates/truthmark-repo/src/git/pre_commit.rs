@@ -2,7 +2,7 @@
 
 use std::env;
 
-use super::{Changes, Repo, Side, Tree};
+use super::{Changes, Repo, Side, Tree, View};
 use crate::{Error, Result};
 
 impl Repo {
@@ -28,7 +28,10 @@ impl Repo {
             return Ok((tree, Some(changes)));
         }
         // This is `--all-files`: the branch's change, or without one, the docs as they stand.
-        let (tree, changes) = self.compare(None, Side::Worktree)?;
-        Ok((tree, Some(changes).filter(|changes| !changes.files.is_empty())))
+        match self.compare(None, Side::Worktree) {
+            Ok((tree, changes)) => Ok((tree, Some(changes).filter(|it| !it.files.is_empty()))),
+            Err(Error::NoDefaultBase) if !self.is_shallow() => self.view(View::Worktree),
+            Err(error) => Err(error),
+        }
     }
 }

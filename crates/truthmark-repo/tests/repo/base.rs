@@ -61,10 +61,8 @@ fn a_clone_of_one_branch_has_no_default_even_with_a_stray_file() {
 fn a_blobless_clone_names_the_file_that_it_lacks() {
     let origin = branched_from("main");
     origin.git(&["config", "uploadpack.allowFilter", "true"]);
-    let check = |repo: Repo| {
-        let (_, changes) = repo.compare(None, Side::Worktree).unwrap();
-        repo.ensure_readable(&changes.files).map_err(|error| error.to_string())
-    };
+    let check =
+        |repo: Repo| repo.compare(None, Side::Worktree).map(drop).map_err(|e| e.to_string());
     assert_eq!(check(open(&origin)), Ok(()));
     let expected = "a: could not read a: this clone lacks its earlier content";
     assert_eq!(check(clone(&origin, "--filter=blob:none")), Err(expected.to_owned()));

@@ -42,8 +42,14 @@ pub fn run(
     workspace.scratch.write(&input_file, input.json())?;
     let model = dispatch.model_selection.requested_model.as_deref();
     let task = if role == Role::Reviser { Task::Edit } else { Task::Read };
-    let mut launch =
-        agent.prepare(&headless::Request { task, folder, prompt: &prompt, model, schema: None })?;
+    let mut launch = agent.prepare(&headless::Request {
+        task,
+        folder,
+        prompt: &prompt,
+        model,
+        original: None,
+        schema: None,
+    })?;
     launch.job.env.push(("TRUTHMARK_MODEL".into(), model.map(Into::into)));
     launch.job = (launch.job.timeout(timeout))
         .env("TRUTHMARK_ROLE", role.to_string())

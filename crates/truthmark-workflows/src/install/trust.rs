@@ -32,14 +32,9 @@ pub fn add_notes(draft: &mut Draft, setup: &Setup) {
         if has_new_agents && host.subagents().is_some_and(|agents| !agents.enforces_read_only) {
             steps.push("note that it cannot stop a read-only subagent from writing");
         }
-        match &host.stop_hook {
-            _ if !setup.config.hooks => {}
-            Some(hook) if draft.writes(&RepoPath::known(hook.file)) => steps.extend(hook.trust),
-            None if is_new => {
-                steps.push("it has no working stop hook, so only the managed block asks for Sync");
-            }
-            _ => {}
-        }
+        let hook = host.stop_hook.as_ref().filter(|_| setup.config.hooks);
+        let written = hook.filter(|hook| draft.writes(&RepoPath::known(hook.file)));
+        steps.extend(written.and_then(|hook| hook.trust));
         let hidden = hidden_instructions(draft, host);
         let repeated = repeated_skills(draft, setup, host);
         steps.extend(hidden.as_deref().into_iter().chain(repeated.as_deref()));

@@ -1,6 +1,8 @@
 //! `truthmark check`.
 
-use truthmark_repo::{Error, Repo, Result};
+use truthmark_docs::Project;
+use truthmark_drift::Drift;
+use truthmark_repo::{Error, Repo, Result, Side};
 use truthmark_workflows::check::{self, Request, Unconfigured};
 
 use crate::cli::{Context, Format, FormatArg};
@@ -38,13 +40,22 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
         Err(error) if context.format == Format::Json => return Ok(stopped(&repo, error)),
         Err(error) => return Err(error),
     };
+    // Under `pre-commit run --all-files` there may be no change, so the docs are audited.
+    let is_audit = staged && report.impact_set.is_none();
+    if is_audit {
+        let tree = repo.tree(Side::Worktree)?;
+        let project = Project::require(&tree)?;
+        report
+            .findings
+            .extend(super::drift::audit(&Drift::new(&tree, Some(&project)))?.diagnostics);
+    }
     let subject = match report.impact_set.as_ref().and_then(|impact| impact.base.as_ref()) {
         Some(_) if staged => "what is staged".to_owned(),
         Some(base) => format!("the routes, the docs and the change since {base}"),
         None => "the routes and the docs".to_owned(),
     };
     let left_out = match report.old_finding_count {
-        None if report.impact_set.is_none() => " Drift needs `--base`.".to_owned(),
+        None if report.impact_set.is_none() && !is_audit => " Drift needs `--base`.".to_owned(),
         None | Some(0) => String::new(),
         Some(old) => format!(" Left out {} that the base has too.", count(old, "finding")),
     };

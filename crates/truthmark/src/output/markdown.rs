@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use truthmark_docs::markdown::code_span;
-use truthmark_repo::Diagnostic;
+use truthmark_repo::text::printable;
 
-use super::printable;
+use super::order;
 use crate::outcome::Outcome;
 
 /// GitHub drops a job summary above 1 MiB, and nobody reads that far.
@@ -13,7 +13,7 @@ const MAX_LISTED: usize = 500;
 
 pub fn write(out: &mut impl Write, command: &str, outcome: &Outcome) -> io::Result<()> {
     writeln!(out, "## truthmark {command}\n\n{}", prose(&outcome.summary))?;
-    let mut findings: Vec<&Diagnostic> = outcome.diagnostics.iter().collect();
+    let mut findings = order::for_people(&outcome.diagnostics);
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     for finding in findings.iter().take(MAX_LISTED) {
         let place = finding.place().map(|place| format!(" {}", code(&place))).unwrap_or_default();
@@ -33,7 +33,7 @@ pub fn write(out: &mut impl Write, command: &str, outcome: &Outcome) -> io::Resu
 }
 
 fn code(text: &str) -> String {
-    code_span(&printable(text).replace('\n', " "))
+    code_span(&printable(text).replace('\n', " ").replace("##[", "## ["))
 }
 
 /// A message whose backticked names stay code, and in which nothing else is markup.

@@ -1,51 +1,67 @@
 //! SARIF 2.1.0, for code scanning and editors.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::{Value, json};
 use truthmark_repo::{Diagnostic, Rule, Severity, Span};
 
+use super::{Each, full_message};
 use crate::outcome::{Exit, Outcome};
 
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
+#[derive(Serialize)]
+struct Log<R> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    runs: [Run<R>; 1],
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<R> {
+    column_kind: &'static str,
+    invocations: Value,
+    results: R,
+    tool: Value,
+}
+
 pub fn write(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
     // Code scanning rejects a result with no file, and such a finding is about the run anyway.
     let (placed, unplaced): (Vec<_>, Vec<_>) =
         outcome.diagnostics.iter().partition(|finding| finding.file.is_some());
-    let mut rules: Vec<&Rule> = placed.iter().map(|finding| finding.rule).collect();
-    rules.sort_by_key(|rule| rule.code);
-    rules.dedup_by_key(|rule| rule.code);
-    let notification = |d: &Diagnostic| json!({"level": level(d), "message": message(d)});
-    let log = json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {"driver": {
-                "name": "truthmark",
-                "version": env!("CARGO_PKG_VERSION"),
-                "rules": rules.into_iter().map(descriptor).collect::<Value>(),
-            }},
-            "invocations": [{
-                "executionSuccessful": outcome.exit != Exit::DidNotRun,
-                "toolExecutionNotifications": unplaced.into_iter().map(notification).collect::<Value>(),
-            }],
-            "columnKind": "unicodeCodePoints",
-            "results": placed.into_iter().map(result).collect::<Value>(),
-        }],
-    });
-    serde_json::to_writer_pretty(&mut *out, &log)?;
+    let rules: BTreeMap<_, _> = placed.iter().map(|it| (it.rule.code, it.rule)).collect();
+    let notification =
+        |d: &Diagnostic| json!({"level": level(d), "message": message(&full_message(d))});
+    let run = Run {
+        column_kind: "unicodeCodePoints",
+        invocations: json!([{
+            "executionSuccessful": outcome.exit != Exit::DidNotRun,
+            "toolExecutionNotifications": unplaced.into_iter().map(notification).collect::<Value>(),
+        }]),
+        results: Each(&placed, |finding: &&Diagnostic| result(finding)),
+        tool: json!({"driver": {
+            "name": "truthmark",
+            "version": env!("CARGO_PKG_VERSION"),
+            "rules": rules.into_values().map(descriptor).collect::<Value>(),
+        }}),
+    };
+    let schema = "https://json.schemastore.org/sarif-2.1.0.json";
+    serde_json::to_writer_pretty(&mut *out, &Log { schema, runs: [run], version: "2.1.0" })?;
     writeln!(out)
 }
 
 fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.code,
-        "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": rule.explanation},
-        "help": {"text": if rule.help.is_empty() { rule.summary } else { rule.help }},
+        "shortDescription": message(rule.summary),
+        "fullDescription": message(rule.explanation),
+        "help": message(if rule.help.is_empty() { rule.summary } else { rule.help }),
         "properties": {"tags": [rule.category]},
     })
 }
@@ -57,7 +73,7 @@ fn result(finding: &Diagnostic) -> Value {
     let mut result = json!({
         "ruleId": finding.rule.code,
         "level": level(finding),
-        "message": message(finding),
+        "message": message(&full_message(finding)),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": lines}}],
     });
     if let Some(fix) = &finding.fix {
@@ -66,17 +82,16 @@ fn result(finding: &Diagnostic) -> Value {
         });
         let replacements: Value = replacements.collect();
         result["fixes"] = json!([{
-            "description": {"text": fix.description},
+            "description": message(&fix.description),
             "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements}],
         }]);
     }
     result
 }
 
-fn message(finding: &Diagnostic) -> Value {
-    let lines: Vec<_> = std::iter::once(&finding.message).chain(&finding.notes).cloned().collect();
-    // In SARIF's plain text, `[text](target)` is a link.
-    json!({"text": lines.join("\n").replace("](", "\\](")})
+/// In SARIF's plain text, `[text](target)` is a link and `{0}` is a placeholder.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace("](", "\\](").replace('{', "{{").replace('}', "}}")})
 }
 
 fn level(finding: &Diagnostic) -> &'static str {

@@ -203,8 +203,7 @@ fn nothing_that_goes_wrong_traps_the_agent() {
     for payload in ["", "not json", "[1]", "{\"cwd\":"] {
         assert_eq!(heard_with(&repo, payload), None);
     }
-    for arguments in [&[][..], &["--host"], &["--host", "emacs"], &["--host", "opencode", "--new"]]
-    {
+    for arguments in [&[][..], &["--host"], &["--host", "emacs"], &["--host", "emacs", "--new"]] {
         assert_eq!(reply(&repo, arguments, PAYLOAD), "");
     }
     assert_eq!(heard(&TestRepo::without_git()), None);

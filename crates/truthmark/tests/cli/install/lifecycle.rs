@@ -30,6 +30,7 @@ fn a_first_run_says_what_it_wrote_and_what_is_left_to_do() {
     created .opencode/agents/truth-doc-reviewer.md
     created .opencode/agents/truth-doc-writer.md
     created .opencode/agents/truth-route-auditor.md
+    created .opencode/plugins/truthmark.js
     created AGENTS.md
     created .codex/hooks.json
     created docs/truthmark/templates/product-capability.md
@@ -49,9 +50,7 @@ fn a_first_run_says_what_it_wrote_and_what_is_left_to_do() {
 
     note[host-note]: Codex: trust the project, so that it loads the subagents. Also note that it cannot stop a read-only subagent from writing. Also approve the stop hook in `/hooks`; until then it is skipped without a warning
 
-    note[host-note]: OpenCode: it has no working stop hook, so only the managed block asks for Sync
-
-    50 files created. Platforms: codex, opencode.
+    51 files created. Platforms: codex, opencode.
     ");
 }
 

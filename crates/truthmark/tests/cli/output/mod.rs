@@ -1,5 +1,8 @@
 //! The formats, and what every command shares.
 
+mod gates;
+mod pull_requests;
+
 use std::process::Stdio;
 
 use insta::assert_snapshot;
@@ -101,6 +104,7 @@ fn github_annotates_and_appends_to_the_job_summary() {
     exit 1
     --- stdout
     ::error title=truthmark drift-value,file=a%2Cb é.md,line=3,endLine=3,col=25,endColumn=27::`MAX_USERS` is now 45, but this line says 30%0Achanged in src/a.py:1
+    ::error title=truthmark,file=src/a.py,line=1::Update 1 doc line along with this code:%0Aa,b é.md:3: `MAX_USERS` is now 45, but this line says 30
     truthmark drift: Checked 1 doc against 1 changed file since main: 1 error. `--fix` would repair 1.
     ");
     assert_snapshot!(repo.read("../summary.md"), @"
