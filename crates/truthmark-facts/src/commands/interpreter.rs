@@ -6,9 +6,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definitions::{Definitions, is_import};
-use super::drafts::{Drafts, Library, Opt};
+use super::drafts::{Drafts, Library};
+use super::has_mark;
 use super::site::{Site, Value};
-use super::{Flag, has_mark};
 use crate::Kind;
 use crate::names::{SELF, among};
 use crate::syntax::{Call, Class, Field, Node, Tree};
@@ -45,7 +45,7 @@ pub struct Interpreter<'t> {
     called: FxHashSet<(usize, usize)>,
     results: FxHashMap<u64, Value<'t>>,
     /// The commands that belong to a file, a package or a type.
-    shared: FxHashMap<u64, usize>,
+    pub shared: FxHashMap<u64, usize>,
     running: Vec<(usize, usize)>,
     depth: usize,
     steps: usize,
@@ -95,73 +95,6 @@ impl<'t> Interpreter<'t> {
 
     pub fn path(&self, frame: usize) -> &'t str {
         self.files[self.file(frame)].0
-    }
-
-    pub fn new_command(&mut self, library: Library, node: Node, frame: usize) -> usize {
-        let first = node.tokens().take(16).find(|it| it.is_string()).or(node.tokens().next());
-        self.drafts.add(library, self.path(frame), first.unwrap_or(node).span())
-    }
-
-    pub fn shared_command(
-        &mut self,
-        owner: impl Hash,
-        library: Library,
-        node: Node,
-        frame: usize,
-    ) -> usize {
-        let key = key((owner, library as usize));
-        let id = self.shared.get(&key).copied();
-        let id = id.unwrap_or_else(|| self.new_command(library, node, frame));
-        *self.shared.entry(key).or_insert(id)
-    }
-
-    pub fn new_option(&self, names: Vec<String>, node: Node, frame: usize) -> Opt {
-        let (file, span) = (self.path(frame).to_owned(), node.span());
-        Opt { flag: Flag { names, file, span, ..Flag::default() }, ..Opt::default() }
-    }
-
-    /// The same, placed at the first string of a call.
-    pub fn option_at(&self, names: Vec<String>, site: &Site) -> Opt {
-        let list = site.call.list.unwrap_or(site.call.node);
-        self.new_option(names, list.parts().find(|it| it.is_string()).unwrap_or(list), site.frame)
-    }
-
-    pub fn add_options(&mut self, id: usize, options: &Value) {
-        for item in options.items() {
-            match item {
-                Value::Option(option) => self.drafts.all[id].options.push(*option),
-                _ => self.drafts.all[id].command.flags_open = true,
-            }
-        }
-    }
-
-    pub fn add_children(&mut self, id: usize, children: &Value) {
-        for item in children.items() {
-            match item {
-                Value::Command(child) => self.drafts.all[id].children.push(*child),
-                _ => self.drafts.all[id].command.subcommands_open = true,
-            }
-        }
-    }
-
-    pub fn include(&mut self, id: usize, others: &Value) {
-        for item in others.items() {
-            match item.command() {
-                Some(other) => self.drafts.all[id].includes.push(other),
-                None => self.drafts.all[id].command.flags_open = true,
-            }
-        }
-    }
-
-    /// An alias that we cannot read leaves the command without a name, which opens its parent.
-    pub fn add_aliases(&mut self, id: usize, aliases: &Value) {
-        let command = &mut self.drafts.all[id].command;
-        for alias in aliases.items() {
-            match alias.text() {
-                Some(alias) => command.aliases.push(alias.to_owned()),
-                None => command.name.clear(),
-            }
-        }
     }
 
     pub fn evaluate(&mut self, node: Node<'t>, frame: usize) -> Value<'t> {
@@ -444,7 +377,7 @@ impl<'t> Interpreter<'t> {
     }
 }
 
-fn key(value: impl Hash) -> u64 {
+pub fn key(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 

@@ -14,6 +14,7 @@
 //! - A command that is given to code which we cannot see is open.
 //! - What is added to a command that we cannot identify is added to them all, as hidden.
 
+mod building;
 mod definitions;
 mod drafts;
 mod go;

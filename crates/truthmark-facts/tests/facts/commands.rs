@@ -1,3 +1,5 @@
+use proptest::prelude::*;
+use proptest::sample::select;
 use truthmark_facts::commands::{Command, may_declare, programs};
 
 /// `oven --heat (bake|b <> --tray)`: `<>` is a required argument, `--*` and `(*)` an open scope,
@@ -140,4 +142,26 @@ fn code_that_never_ends_is_given_up() {
     assert_trees(&[("cli.py", text)], "(a (a --* (*)))");
     let chain = format!("new Command() // commander\n{}", ".option('-a')".repeat(400));
     assert!(programs(&[("cli.js", &chain)]).iter().all(|it| it.flags_open));
+}
+
+const PIECES: &str = r#"p = argparse.ArgumentParser() | p.add_argument('--é') | p.add_parser( | @p.command() | \
+    def f(p): | f(p) | return p | for p in [p, p]: | p = new Command() | .command('a <b>') | .option( | yargs() | \
+    p := &cobra.Command{Use: "a"} | p.AddCommand(p) | func f() { | p.Flags().IntP( | #[derive(Parser)] struct A { | \
+    #[command(flatten)] a: A | #[arg(short, long)] é: u8, | typer.Typer() | p.add_typer(p) | ) | } | , | ''"#;
+
+proptest! {
+    #![proptest_config(truthmark_testkit::seeded(300))]
+
+    #[test]
+    fn any_code_gives_places_that_fit_the_text(
+        path in select(&["a.py", "a.ts", "a.go", "a.rs"][..]),
+        lines in prop::collection::vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..12),
+    ) {
+        let lines: Vec<_> = lines.iter().map(|it| it.trim_matches([' ', '\\', '\n'])).collect();
+        let text = format!("{}{}'clap commander'", lines.join("\n"), "\n".repeat(100));
+        for program in programs(&[(path, &text)]) {
+            let mut spans = program.flags.iter().map(|it| it.span).chain([program.span]);
+            prop_assert!(spans.all(|it| text.get(it.start..it.end).is_some()));
+        }
+    }
 }
