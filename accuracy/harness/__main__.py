@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from . import batches, cases, labels, replays, results, rounds
+from . import batches, cases, labels, ledger, replays, results, rounds
 from .checkout import Checkout, Pin, Store, git, read_pins
 from .records import HarnessError, read_records, write_records
 from .tool import Tool
@@ -101,6 +101,22 @@ def _round_files(folder: Path) -> list[Path]:
     return paths
 
 
+def score_ledger(args: argparse.Namespace) -> int:
+    pins = _pins(args)
+    known = labels.labels_of(pins[0])
+    if len(pins) > 1 or not known:
+        raise HarnessError("choose one labelled repository with --only")
+    with _store(args).checkout(pins[0]) as checkout:
+        try:
+            if args.since:
+                ledger.replay(_tool(args.binary), checkout, known, args.ledger, args.since)
+            else:
+                ledger.score_audit(_tool(args.binary), checkout, known, args.ledger)
+        finally:  # Other measures use this working copy.
+            shutil.rmtree(checkout.folder / ledger.FOLDER, ignore_errors=True)
+    return 0
+
+
 def pin_newest(args: argparse.Namespace) -> int:
     for name in args.names:
         print(name, git(_store(args).clone_of(name), "rev-parse", "HEAD").strip())
@@ -140,18 +156,20 @@ def _parser() -> argparse.ArgumentParser:
     fresh = command("round", run_round, "save the findings on new repositories, for labelling")
     asked = command("batches", write_batches, "write prompts for a round's unlabelled findings")
     tally = command("precision", precision, "print the figures of a labelled round")
+    audit = command("ledger", score_ledger, "score an audit, or replay history over its ledger")
     pinned = command("pin", pin_newest, "print list lines for the newest commits of repositories")
 
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "truthmark-accuracy"
-    for each in (score, cased, fresh, asked, pinned):
+    for each in (score, cased, fresh, asked, audit, pinned):
         clones = os.environ.get("ACCURACY_CLONES")
         each.add_argument("--clones", type=Path, default=clones, help="use these, and fetch none")
         each.add_argument("--cache", type=Path, default=cache, help="default: %(default)s")
-    for each, commits in ((score, 100), (cased, 100), (fresh, 200)):
+    for each in (score, cased, fresh, audit):
         each.add_argument("--repositories", type=Path, metavar="LIST", help="another pinned list")
         each.add_argument("--only", action="append", metavar="NAME", help="part of a name")
+    for each, commits in ((score, 100), (cased, 100), (fresh, 200)):
         each.add_argument("--commits", type=int, default=commits, help="default: %(default)s")
-    for each in (score, fresh):
+    for each in (score, fresh, audit):
         each.add_argument("--binary", default=str(HOME.parent / "target/release/truthmark"))
     for each in (fresh, asked, tally):
         each.add_argument("folder", type=Path, help="holds repositories.txt and the findings")
@@ -162,6 +180,8 @@ def _parser() -> argparse.ArgumentParser:
     against.add_argument("--against", type=Path, metavar="RUN", help="compare with a saved run")
     against.add_argument("--against-binary", metavar="BINARY", help="compare with another build")
     asked.add_argument("--size", type=int, default=100, help="findings in each: %(default)s")
+    audit.add_argument("ledger", type=Path, help="the .truthmark/claims that an audit wrote")
+    audit.add_argument("--since", metavar="COMMIT", help="the audited commit, if not the pinned")
     pinned.add_argument("names", nargs="+", metavar="OWNER/NAME")
     return parser
 

@@ -54,7 +54,10 @@ class Checkout:
         return git(self.folder, *args, allow=allow)
 
     def show_tip(self) -> None:
-        self._show(head=self.pin.commit, files=self.pin.commit)
+        self.show(self.pin.commit)
+
+    def show(self, commit: str) -> None:
+        self._show(head=commit, files=commit)
 
     def show_uncommitted(self, commit: str) -> None:
         """Leaves `commit` as work in progress on top of its parent."""

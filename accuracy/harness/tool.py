@@ -58,19 +58,24 @@ class Tool:
     binary: str
 
     def drift_all(self, checkout: Checkout) -> Report:
-        return self._run(checkout, "drift", "--all")
+        return self.run(checkout, "drift", "--all")
 
     def drift_change(self, checkout: Checkout) -> Report:
-        return self._run(checkout, "drift", "--base", "HEAD")
+        return self.run(checkout, "drift", "--base", "HEAD")
 
     def reading_list(self, checkout: Checkout) -> list[Record]:
-        data = self._run(checkout, "impact", "--base", "HEAD").envelope.get("data") or {}
+        data = self.run(checkout, "impact", "--base", "HEAD").envelope.get("data") or {}
         return list(data.get("sections", []))
 
-    def _run(self, checkout: Checkout, *args: str) -> Report:
+    def run(self, checkout: Checkout, *args: str, stdin: str = "") -> Report:
         command, before = [self.binary, *args, "--json"], _cpu_seconds()
         done = subprocess.run(
-            command, cwd=checkout.folder, capture_output=True, timeout=TIME_LIMIT, check=False
+            command,
+            input=stdin.encode(),
+            cwd=checkout.folder,
+            capture_output=True,
+            timeout=TIME_LIMIT,
+            check=False,
         )
         spent = round(1000 * (_cpu_seconds() - before))
         # A run that failed found nothing, and must not be counted as one without false alarms.

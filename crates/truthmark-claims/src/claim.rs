@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use truthmark_docs::pins::{Lapse, shortened};
+use truthmark_docs::pins::{Lapse, Pin, shortened};
 use truthmark_markup::{Block, BlockKind, Doc};
 use truthmark_repo::RepoPath;
 use truthmark_repo::digest::sha256;
+
+use crate::Judgement;
 
 const MANAGED_BLOCK: (&str, &str) = ("<!-- truthmark:start -->", "<!-- truthmark:end -->");
 
@@ -40,14 +42,15 @@ pub struct Claim {
     pub state: State,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
-    /// Who gave the recorded verdict, and for what reason.
+    /// The recorded verdict, who gave it, and for what reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Judgement>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
-    /// The recorded evidence, a line for each pin.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub evidence: Vec<String>,
+    pub evidence: Vec<Pin>,
     /// What made it stale.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub changed: Vec<Lapse>,
@@ -127,6 +130,7 @@ impl Claim {
             text: doc.text()[range.clone()].replace("\r\n", "\n"),
             state: State::New,
             heading: doc.blocks[index].heading.map(|heading| plain[heading].clone()),
+            verdict: None,
             by: None,
             why: None,
             evidence: Vec::new(),

@@ -62,7 +62,7 @@ fn finding(claim: &Claim) -> Option<Diagnostic> {
         }
         _ => return None,
     };
-    finding.notes.extend(claim.by.iter().map(|by| format!("model-verified by {by}")));
+    finding.notes.extend(claim.by.iter().map(|by| format!("last judged by {by}")));
     Some(finding)
 }
 

@@ -177,8 +177,9 @@ impl Checked {
             Judgement::Unknown => State::Unknown,
             Judgement::NotAClaim => State::NotAClaim,
         };
+        claim.verdict = Some(entry.verdict);
         claim.by = Some(entry.by.clone());
         claim.why = Some(entry.why.clone()).filter(|why| !why.is_empty());
-        claim.evidence = entry.evidence.iter().map(Pin::to_string).collect();
+        claim.evidence = entry.evidence.clone();
     }
 }

@@ -16,6 +16,7 @@ use std::fmt;
 
 pub use check::{Excerpt, Lapse, Standing};
 pub use offer::Offer;
+use serde::{Serialize, Serializer};
 pub use sources::Sources;
 use truthmark_repo::RepoPath;
 
@@ -48,6 +49,22 @@ pub struct Set {
     pub pattern: Option<String>,
     /// Sorted, each once.
     pub members: Vec<String>,
+}
+
+/// As the [`Offer`] that would make it, so that a judge can give it again.
+impl Serialize for Pin {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = match self {
+            Self::Quote(quote) => vec![("path", quote.path.as_str()), ("quote", &quote.text)],
+            Self::Exists(path) => vec![("exists", path.as_str())],
+            Self::Absent(text) => vec![("absent", text.as_str())],
+            Self::Set(Set { glob, pattern: None, .. }) => vec![("set", glob.as_str())],
+            Self::Set(Set { glob, pattern: Some(pattern), .. }) => {
+                vec![("set", glob.as_str()), ("pattern", pattern)]
+            }
+        };
+        serializer.collect_map(fields)
+    }
 }
 
 impl fmt::Display for Pin {

@@ -78,6 +78,9 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let repo = context.repo()?;
     let command = args.agent_command.map(|it| truthmark_agent::command(&it, context.directory()));
     let agent = args.host.map(Agent::host).or(command).transpose()?;
+    if let Some(agent) = &agent {
+        agent.ensure_provider_is_chosen(&repo, context.directory(), args.model.as_deref())?;
+    }
     let request = Request {
         scope: scope(args.base, &args.docs, &repo, context)?,
         model: args.model,

@@ -75,13 +75,17 @@ fn the_verifier_sees_a_stale_claim_and_only_what_may_leave() {
           ],
           "endLine": 4,
           "evidence": [
-            "src/retry.py: if status == 401: return False"
+            {
+              "path": "src/retry.py",
+              "quote": "if status == 401:\n    return False"
+            }
           ],
           "file": "README.md",
           "heading": "Client",
           "line": 3,
           "state": "stale",
-          "text": "A request that is refused with 401\nis not tried again."
+          "text": "A request that is refused with 401\nis not tried again.",
+          "verdict": "holds"
         }
       ]
     }
