@@ -7,7 +7,7 @@ use std::time::Duration;
 use truthmark_hosts::Platform;
 use truthmark_hosts::headless::{self, Enforcement, FailureKind, Request, Run, Task, Trace};
 use truthmark_repo::process::Ending;
-use truthmark_repo::{Folder, RepoPath, Result};
+use truthmark_repo::{Error, Folder, Repo, RepoPath, Result};
 
 use crate::usage::Phase;
 use crate::verdict::{Cause, CauseKind};
@@ -79,6 +79,14 @@ impl Program {
             schema: None,
         };
         self.agent.prepare(&request).map(|launch| launch.enforcement)
+    }
+
+    /// Refuses a host that would reach another provider from a temporary folder than from here.
+    pub fn ensure_provider_is_chosen(&self, model: Option<&str>) -> Result<()> {
+        match Repo::discover(&self.typed_in) {
+            Err(Error::NoRepository { .. }) => Ok(()),
+            repo => self.agent.ensure_provider_is_chosen(&repo?, &self.typed_in, model),
+        }
     }
 
     pub fn run(&self, call: Call) -> Output {

@@ -170,6 +170,7 @@ impl Grading {
         let program =
             command.or(self.judge_host.map(|host| Program::host(host, root))).transpose()?;
         program.iter().try_for_each(|program| {
+            program.ensure_provider_is_chosen(self.judge_model.as_deref())?;
             program.check(Task::Answer, self.judge_model.as_deref()).map(drop)
         })?;
         let (model, timeout) = (self.judge_model.clone(), self.judge_timeout);

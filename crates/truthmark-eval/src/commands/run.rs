@@ -124,6 +124,7 @@ impl Run {
         let suite =
             Suite { agent, grader, host: host.ok(), allow_unsandboxed: self.allow_unsandboxed };
         let model = suite.agent.labels.agent_model.as_deref();
+        suite.agent.program.ensure_provider_is_chosen(model)?;
         catalog
             .scenarios
             .iter()

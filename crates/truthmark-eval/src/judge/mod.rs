@@ -47,7 +47,7 @@ impl Judge {
             }
         };
         let empty = Scratch::new()?;
-        let paths = &scenario.paths;
+        let (paths, schema) = (&scenario.paths, verdict::answer_schema());
         let ask = |prompt: &str| -> Result<(Result<Verdict, NoAnswer>, Phase)> {
             folder.write(&RepoPath::known(PROMPT_FILE), prompt)?;
             folder.remove(&RepoPath::known(USAGE_FILE))?;
@@ -58,7 +58,7 @@ impl Judge {
                     prompt,
                     model,
                     original: None,
-                    schema: None,
+                    schema: Some(&schema),
                 },
                 sidecar: (folder, USAGE_FILE),
                 variables: vec![

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use truthmark_hosts::headless::answer::{self, NoAnswer, Object, lenient};
 
 const STATUS: &str = "status";
@@ -90,6 +90,18 @@ impl Verdict {
         let entries = self.judges.iter().filter(|entry| entry_status(entry) == Some(self.status));
         entries.map(describe).chain(self.note.clone()).collect()
     }
+}
+
+/// The shape that the prompt asks for, for the hosts that can hold a model to it.
+pub fn answer_schema() -> Value {
+    let object = |properties: Value| {
+        let keys: Vec<_> = properties.as_object().into_iter().flat_map(Map::keys).collect();
+        json!({"type": "object", "properties": properties, "required": keys})
+    };
+    let text = json!({"type": "string"});
+    let status = json!({"enum": ["passed", "failed", "not_evaluable", "skipped"]});
+    let criterion = object(json!({"id": text, STATUS: status, "summary": text}));
+    object(json!({STATUS: status, CRITERIA: {"type": "array", "items": criterion}, "note": text}))
 }
 
 /// The overall status, which holds only if each criterion could be read too.

@@ -81,7 +81,12 @@ fn names<'a>(lines: impl IntoIterator<Item = &'a String>) -> BTreeSet<&'a str> {
 
 fn shifts(hunks: &[&Hunk]) -> BTreeSet<Shift> {
     let kept = names(hunks.iter().flat_map(|hunk| &hunk.new));
-    let removed = &names(hunks.iter().flat_map(|hunk| &hunk.old)) - &kept;
+    // `zip_safe` in the project's packaging, or `GitHub` in a comment, is not the project's name.
+    let code = hunks.iter().filter(|hunk| classify(&hunk.path) == Class::Code);
+    let is_comment = |line: &&String| {
+        ["# ", "//", "/*", "* "].iter().any(|mark| line.trim_start().starts_with(mark))
+    };
+    let removed = &names(code.flat_map(|hunk| &hunk.old).filter(|line| !is_comment(line))) - &kept;
     let even = hunks.iter().filter(|hunk| hunk.old.len() == hunk.new.len());
     let values =
         even.flat_map(|hunk| hunk.old.iter().zip(&hunk.new)).flat_map(|(a, b)| values(a, b));

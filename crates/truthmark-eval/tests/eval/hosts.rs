@@ -83,7 +83,9 @@ fn a_host_can_be_agent_and_judge_and_its_tokens_count_once() {
     let audit = lab.json("out/audit.json");
     let totals = ["agent", "judge", "total"].map(|phase| &audit["usage"][phase]["totalTokens"]);
     assert_eq!(totals, [120, 120, 240]);
-    assert!(lab.read("args").contains("--model=wise"));
+    assert!(
+        lab.read("args").contains("--model=wise") && lab.read("args").contains("--json-schema")
+    );
     assert_eq!(lab.read("listing"), "");
 }
 
@@ -107,6 +109,18 @@ fn a_host_that_cannot_be_confined_or_run_is_refused_before_it_starts() {
     error: `mine` is not a platform; choose from codex, opencode, claude-code, github-copilot, gemini-cli, antigravity, cursor, or give `--agent-command`
     ");
     assert!(!lab.exists("out"));
+}
+
+#[test]
+fn a_provider_that_only_this_project_chooses_is_not_silently_dropped() {
+    let lab = Lab::new("{}");
+    script_host(&lab, &[], "Done.");
+    lab.write(".claude/settings.local.json", r#"{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}"#);
+    lab.git(&["init", "-q"]);
+    for roles in [RUN, "--agent-command true --judge-host claude-code"] {
+        let run = lab.eval(&format!("{roles} --catalog catalog.yaml")).expect(2);
+        assert!(run.stderr.contains("settings.local.json") && !lab.exists("prompt"), "{run}");
+    }
 }
 
 #[test]
