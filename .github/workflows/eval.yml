@@ -4,6 +4,14 @@ name: Eval
 on:
   workflow_dispatch:
     inputs:
+      catalog:
+        description: The catalog
+        type: choice
+        options:
+          - workflow-eval-framwork/catalog.yaml
+          - workflow-eval-framwork/field/catalog.yaml
+      only:
+        description: Workflows or scenarios, separated by commas; blank for all
       arms:
         description: Arms, separated by commas
         default: no-skill,candidate
@@ -50,8 +58,11 @@ jobs:
           path: bin
       - run: chmod +x bin/* && echo "$PWD/bin" >> "$GITHUB_PATH"
       - run: npm install --global @anthropic-ai/claude-code
+      - run: pipx install uv
       - name: Run one shard
         env:
+          CATALOG: ${{ inputs.catalog }}
+          ONLY: ${{ inputs.only }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           ARMS: ${{ inputs.arms }}
           REPEAT: ${{ inputs.repeat }}
@@ -60,7 +71,7 @@ jobs:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         # The runner is thrown away, so it is the sandbox. The verdict is the merge's to give.
         run: |
-          truthmark-eval --catalog workflow-eval-framwork/catalog.yaml --output results \
+          truthmark-eval --catalog "$CATALOG" ${ONLY:+--only "$ONLY"} --output results \
             --host claude-code --agent-model "$AGENT_MODEL" --allow-unsandboxed \
             --judge-host claude-code --judge-model "$JUDGE_MODEL" --require-usage \
             --arm "$ARMS" --repeat "$REPEAT" --shard "$SHARD" --jobs 2 \

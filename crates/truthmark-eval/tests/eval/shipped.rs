@@ -92,3 +92,18 @@ fn documented_commands_parse_and_run_if_they_start_no_agent() {
         }
     }
 }
+
+/// Git is sent to a folder that does not exist, so nothing is fetched.
+#[test]
+fn the_field_catalog_opens_and_shards_and_gives_no_verdict_offline() {
+    let lab = Lab::new("{}");
+    let nowhere = lab.path("nowhere").display().to_string();
+    lab.git(&["config", "--global", &format!("url.{nowhere}/.insteadOf"), "https://"]);
+    let catalog = workspace().join("workflow-eval-framwork/field/catalog.yaml");
+    for shard in 1..=2 {
+        let run = format!("--catalog '{}' --clones clones --agent-command true", catalog.display());
+        lab.eval(&format!("{run} --shard {shard}/2 --output {shard}")).expect(2);
+    }
+    lab.eval("merge 1 2 --output out").expect(2);
+    assert_eq!(lab.outcomes(), ["not_evaluable fixture-unavailable"; 41]);
+}
