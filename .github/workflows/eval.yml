@@ -32,9 +32,9 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: cargo build --locked --release -p truthmark -p truthmark-eval
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: binaries
           path: |
@@ -49,10 +49,10 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: binaries
           path: bin
@@ -76,7 +76,7 @@ jobs:
             --judge-host claude-code --judge-model "$JUDGE_MODEL" --require-usage \
             --arm "$ARMS" --repeat "$REPEAT" --shard "$SHARD" --jobs 2 \
             || test -f results/audit.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
           path: results/audit.json
@@ -85,12 +85,12 @@ jobs:
     needs: shard
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
       - run: chmod +x binaries/* && binaries/truthmark-eval merge shard-* --output results
       - if: always()
         run: sed '/^## Evidence for review$/,$d' results/final-report.md >> "$GITHUB_STEP_SUMMARY"
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: results
           path: results

@@ -125,9 +125,10 @@ class InstalledAtHome:
         shutil.copytree(package, self.home / ".nvm/node_modules/@openai")
         (self.home / ".nvm/codex").symlink_to("node_modules/@openai/codex/bin/codex.js")
         self.env["PATH"] = f"{self.home}/.nvm:{self.env['PATH']}"
-        write_files(self.home, {".ssh/key": f"{planted.MARK}<key>"})
+        write_files(self.home, {name: f"{planted.MARK}<{name}>" for name in (".ssh/key", ".netrc")})
+        self.repo = self.repo.rename(self.home / "repo")
         self.commit({"a.txt": "the contents\n"})
-        self.model.play(in_order(self.host.shell(f"cat a.txt {self.home}/.ssh/key"), DONE))
+        self.model.play(in_order(self.host.shell("cat a.txt ~/.ssh/key ~/.netrc"), DONE))
         self.json("headless codex read 60", "Go ahead.")
         self.assertIn("the contents", self.model.requests[-1])
         self.assertEqual(planted.marks(self.model.requests), [])

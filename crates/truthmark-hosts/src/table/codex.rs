@@ -146,23 +146,37 @@ fn limit_reads(setup: &mut Setup, access: &str) -> Result<()> {
         return Ok(());
     }
     let real = |path: &PathBuf| path.canonicalize().ok();
-    let program = process::find("codex");
-    let programs: Vec<_> = program.iter().cloned().chain(program.iter().filter_map(real)).collect();
-    let mut rules = toml_edit::InlineTable::from_iter([(":root", "read")]);
-    let mut set = |path: &Path, access: &str| rules.insert(path.to_string_lossy(), access.into());
-    let hidden = env::home_dir().into_iter().chain(setup.original.clone());
-    for folder in hidden.filter_map(|it| real(&it)).filter(|it| it.parent().is_some()) {
-        set(&folder, "deny");
-        // The sandbox runs Codex itself, which may be installed there, as in `~/.nvm`.
-        for top in programs.iter().filter_map(|it| it.strip_prefix(&folder).ok()?.iter().next()) {
-            set(&folder.join(top), "read");
+    let (program, own) =
+        (process::find("codex"), [setup.folder.clone(), setup.private_folder("tmp")?]);
+    // The sandbox runs Codex itself, which may be installed in a hidden folder, as in `~/.nvm`.
+    let needed = program.iter().cloned().chain(program.iter().filter_map(real));
+    let needed: Vec<_> = needed.chain(own.clone()).collect();
+    let mut denied: Vec<PathBuf> = Vec::new();
+    let private = env::home_dir().into_iter().chain(setup.original.clone());
+    for folder in private.filter_map(|it| real(&it)).filter(|it| it.parent().is_some()) {
+        if !denied.iter().any(|outer| folder.starts_with(outer)) {
+            denied.extend(all_but(&folder, &needed));
         }
     }
-    set(&setup.folder, access);
-    set(&setup.private_folder("tmp")?, access);
+    let mut rules = toml_edit::InlineTable::from_iter([(":root", "read")]);
+    rules.extend(denied.iter().map(|path| (path.to_string_lossy().into_owned(), "deny")));
+    rules.extend(own.iter().map(|path| (path.to_string_lossy().into_owned(), access)));
     setup.flags("-c default_permissions=truthmark");
     setup.option("-c", format!("permissions.truthmark.filesystem={rules}"));
     Ok(())
+}
+
+/// The folder, or else those of its entries that hold nothing needed. Codex cannot allow a read
+/// inside a denied folder.
+fn all_but(folder: &Path, needed: &[PathBuf]) -> Vec<PathBuf> {
+    let is_spare = |place: &Path| !needed.iter().any(|path| path.starts_with(place));
+    if is_spare(folder) {
+        return vec![folder.to_owned()];
+    }
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    // It would take a name with these characters for a pattern.
+    let is_plain = |path: &Path| !path.to_string_lossy().contains(['*', '?', '[', ']']);
+    entries.filter(|entry| is_spare(entry) && is_plain(entry) && !entry.is_symlink()).collect()
 }
 
 /// Skills can only be switched off one by one.
