@@ -14,7 +14,7 @@ after(() => fs.rmSync(folder, { recursive: true }));
 const env = { PATH: process.env.PATH, HOME: folder, GIT_CONFIG_NOSYSTEM: "1" };
 const sh = (/** @type {string} */ line) => execSync(line, { cwd: folder, env, stdio: "pipe" });
 const drift = () =>
-  spawnSync("node_modules/.bin/truthmark", ["-C", "repo", "drift", "--format", "concise"], {
+  spawnSync("node_modules/.bin/truthmark", ["-C", "repo", "drift"], {
     cwd: folder,
     env,
     encoding: "utf8",
@@ -34,7 +34,7 @@ test("the launcher gives the binary's output and status, and 2 without the binar
   sh("echo 'MAX_USERS = 45' > repo/a.py");
   const failed = drift();
   assert.equal(failed.status, 1);
-  assert.match(failed.stdout, /^README\.md:1:\d+: error/);
+  assert.match(failed.stdout, /--> README\.md:1:/);
 
   sh("rm -r node_modules/truthmark-*");
   const missing = drift();

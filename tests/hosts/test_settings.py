@@ -81,12 +81,14 @@ class OwnProvider:
 
 
 @on(hosts.OPENCODE)
-class OwnProvider:  # noqa: F811
+class OwnModel:
     def test_the_model_last_picked_is_used_and_with_none_nothing_starts(self):
         self.commit({"a.py": "x = 1\n"})
         write_files(self.repo, {"a.py": "x = 2\n"})
         file = self.home / ".config/opencode/opencode.json"
-        file.write_text(json.dumps({"provider": json.loads(file.read_text())["provider"]}))
+        # Should the refusal fail, the scripted model is the only one to fall back to.
+        provider = json.loads(file.read_text())["provider"]
+        file.write_text(json.dumps({"provider": provider, "enabled_providers": ["scripted"]}))
         result = self.json("truthmark review --json --host opencode", status=2)
         self.assertEqual([d["code"] for d in result["diagnostics"]], ["provider-not-chosen"])
 

@@ -29,8 +29,8 @@ pub struct StopHook {
     /// A line that release 3.0.0 wrote and not every host could hear, which `init` replaces.
     pub retired_line: Option<&'static str>,
     pub(crate) entry: fn() -> Value,
-    /// For a host that also runs Claude Code's hooks, a payload key that gives it away.
-    pub(crate) telltale: Option<&'static str>,
+    /// For a host that also runs Claude Code's hooks, a key that only its payloads have.
+    pub(crate) identifying_key: Option<&'static str>,
     pub(crate) read: fn(&Value) -> Stop,
     pub(crate) send_back: fn(&str) -> Value,
 }
@@ -117,12 +117,12 @@ impl Stop {
         if named.host().stop_plugin.is_some() {
             return Some(Self::common(named, &payload));
         }
-        let guest = Platform::ALL
+        let other_host = Platform::ALL
             .into_iter()
             .filter(|_| named == Platform::ClaudeCode)
             .filter_map(|platform| platform.host().stop_hook.as_ref())
-            .find(|hook| hook.telltale.is_some_and(|key| payload.get(key).is_some()));
-        Some((guest.or(named.host().stop_hook.as_ref())?.read)(&payload))
+            .find(|hook| hook.identifying_key.is_some_and(|key| payload.get(key).is_some()));
+        Some((other_host.or(named.host().stop_hook.as_ref())?.read)(&payload))
     }
 
     /// What to print, with exit status 0, to send the agent back. Printing nothing ends the turn.

@@ -49,7 +49,7 @@ impl Baseline {
         let crlf = crlf_extensions(repo, &expected, &now);
         expect_crlf(repo, &mut expected, &now, |path| crlf.contains(extension(path)));
         let gone = expected.keys().filter(|path| !now.contains_key(*path));
-        let absent = gone.map(|path| widest_absence(path, &now)).collect();
+        let absent = gone.map(|path| outermost_missing(path, &now)).collect();
         let files = now.into_iter().filter(|(path, state)| expected.get(path) != Some(state));
         let commit = repo.head().cloned();
         Ok(Self { commit, submodules, crlf, absent, files: files.collect(), ignore })
@@ -153,7 +153,7 @@ fn folders_then_self(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The outermost folder of an absent file that holds no file at all, or else the file.
-fn widest_absence(path: &RepoPath, present: &Files) -> RepoPath {
+fn outermost_missing(path: &RepoPath, present: &Files) -> RepoPath {
     let is_empty = |folder: &&str| {
         let inside = format!("{folder}/");
         let from = (std::ops::Bound::Included(inside.as_str()), std::ops::Bound::Unbounded);

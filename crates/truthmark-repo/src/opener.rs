@@ -11,9 +11,9 @@ use std::time::Duration;
 use crate::{FileKind, MAX_FILE_BYTES, RepoPath};
 
 /// What the system says of a file without reading it. A write changes it, unless it comes within
-/// one [`Stamp::tick`] of the write before.
+/// one [`FileStat::tick`] of the write before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Stamp {
+pub(crate) struct FileStat {
     pub kind: FileKind,
     pub length: u64,
     /// Since 1970. On Unix this is the change time, which no program can set back.
@@ -21,7 +21,7 @@ pub(crate) struct Stamp {
     inode: u64,
 }
 
-impl Stamp {
+impl FileStat {
     /// `None` for folders and special files.
     pub fn of(metadata: &Metadata) -> Option<Self> {
         #[cfg(unix)]
@@ -85,7 +85,7 @@ mod unix {
 
     impl Opener<'_> {
         /// `None` for folders and special files.
-        pub fn stamp(&mut self, path: &RepoPath) -> io::Result<Option<Stamp>> {
+        pub fn stat(&mut self, path: &RepoPath) -> io::Result<Option<FileStat>> {
             let name = encode_name(path.file_name());
             let stat = statat(self.folder_of(path)?, &*name, AtFlags::SYMLINK_NOFOLLOW)?;
             let kind = match FileType::from_raw_mode(stat.st_mode) {
@@ -95,7 +95,7 @@ mod unix {
                 _ => return Ok(None),
             };
             let changed = Duration::new(stat.st_ctime as u64, stat.st_ctime_nsec as u32);
-            Ok(Some(Stamp { kind, length: stat.st_size as u64, changed, inode: stat.st_ino }))
+            Ok(Some(FileStat { kind, length: stat.st_size as u64, changed, inode: stat.st_ino }))
         }
 
         pub fn open(&mut self, path: &RepoPath) -> io::Result<File> {
@@ -131,13 +131,13 @@ mod unix {
 
 #[cfg(not(unix))]
 impl Opener<'_> {
-    pub fn stamp(&mut self, path: &RepoPath) -> io::Result<Option<Stamp>> {
-        Ok(Stamp::of(&std::fs::symlink_metadata(path.under(self.root))?))
+    pub fn stat(&mut self, path: &RepoPath) -> io::Result<Option<FileStat>> {
+        Ok(FileStat::of(&std::fs::symlink_metadata(path.under(self.root))?))
     }
 
     pub fn open(&mut self, path: &RepoPath) -> io::Result<File> {
-        match self.stamp(path)? {
-            Some(stamp) if stamp.kind.is_regular() => File::open(path.under(self.root)),
+        match self.stat(path)? {
+            Some(stat) if stat.kind.is_regular() => File::open(path.under(self.root)),
             _ => Err(io::Error::other("it is not a regular file")),
         }
     }

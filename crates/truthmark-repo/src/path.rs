@@ -150,7 +150,7 @@ fn encode_name(name: &str) -> Cow<'_, OsStr> {
     Cow::Owned(name.replace('/', std::path::MAIN_SEPARATOR_STR).into())
 }
 
-/// The text before and after the last separator. For so short a way, `rsplit_once` is much slower.
+/// The text before and after the last separator. On short paths this is much quicker than `rsplit_once`.
 pub fn split_name(path: &str) -> (&str, &str) {
     match path.bytes().rposition(|byte| byte == b'/') {
         Some(at) => (&path[..at], &path[at + 1..]),

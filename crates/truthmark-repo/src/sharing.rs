@@ -79,7 +79,8 @@ impl Sharing {
         let (tree, index) = rayon::join(|| repo.tree(Side::Worktree), || Index::read(repo));
         let (tree, index) = (tree?, index?);
         let mut held = BTreeMap::new();
-        let new: Vec<_> = changes.files.par_iter().filter_map(|c| judge(repo, c)).collect();
+        let new: Vec<_> =
+            changes.files.par_iter().filter_map(|c| reason_to_hold(repo, c)).collect();
         let stored_otherwise = index.stored_otherwise(repo, tree.entries(), changes)?;
         // A later reason replaces an earlier one: the stored form is the safer stand-in.
         held.extend(new.into_iter().chain(stored_otherwise).map(|one| (one.path.clone(), one)));
@@ -165,7 +166,7 @@ impl Sharing {
 }
 
 /// Whether the new content of a changed file must stay.
-fn judge(repo: &Repo, change: &Change) -> Option<Held> {
+fn reason_to_hold(repo: &Repo, change: &Change) -> Option<Held> {
     let after = change.after.as_ref().filter(|entry| entry.kind.is_regular())?;
     let hold = |reason, stand_in| Some(Held { path: change.path.clone(), reason, stand_in });
     let before = || change.before.as_ref().and_then(|entry| repo.content(entry).ok());

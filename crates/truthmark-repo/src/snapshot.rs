@@ -14,13 +14,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::{self, Algorithm};
 use crate::folder::{failed, is_absent};
-use crate::opener::{Opener, Stamp};
+use crate::opener::{FileStat, Opener};
 use crate::sharing::{FileCopy, Origin};
 use crate::{FileKind, Folder, IgnoreRules, Oid, Repo, RepoPath, Result};
 
 /// The hashes of the last snapshot, for a caller that takes one after another.
 #[derive(Debug, Default)]
-pub struct HashCache(FxHashMap<RepoPath, (Stamp, Oid)>);
+pub struct HashCache(FxHashMap<RepoPath, (FileStat, Oid)>);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileState {
@@ -122,11 +122,11 @@ impl Snapshot {
             paths.into_par_iter().map_init(|| Opener::new(folder.path()), hash_one).flatten_iter();
         let hashed = hashed.collect::<Result<Vec<_>>>()?;
         if let Some(cache) = cache {
-            // A file that was written just now could be written again under the same stamp.
+            // A file that was written just now could be written again under the same stat.
             let settled = hashed.iter().filter(|(_, (s, _))| s.changed + s.tick() < started);
             cache.0 = settled.cloned().collect();
         }
-        let state = |(path, (Stamp { kind, .. }, id))| (path, FileState { kind, id });
+        let state = |(path, (FileStat { kind, .. }, id))| (path, FileState { kind, id });
         let files = hashed.into_iter().map(state).collect();
         Ok(Self { algorithm, ignore, files })
     }
@@ -163,7 +163,7 @@ impl Snapshot {
 }
 
 impl HashCache {
-    /// As [`Snapshot::of_repo`] with SHA-256, but a file is read again only if its stamp has moved.
+    /// As [`Snapshot::of_repo`] with SHA-256, but a file is read again only if its stat has moved.
     pub fn snapshot(&mut self, repo: &Repo) -> Result<Snapshot> {
         Snapshot::of_repo_with(repo, Algorithm::Sha256, Some(self))
     }
@@ -175,15 +175,15 @@ fn hash_file(
     path: &RepoPath,
     algorithm: Algorithm,
     cache: &HashCache,
-) -> io::Result<Option<(Stamp, Oid)>> {
-    let Some(stamp) = opener.stamp(path)? else { return Ok(None) };
+) -> io::Result<Option<(FileStat, Oid)>> {
+    let Some(stat) = opener.stat(path)? else { return Ok(None) };
     let id = match cache.0.get(path) {
-        Some((known, id)) if *known == stamp => id.clone(),
-        _ if stamp.kind == FileKind::Symlink => {
+        Some((known, id)) if *known == stat => id.clone(),
+        _ if stat.kind == FileKind::Symlink => {
             let target = fs::read_link(path.under(folder.path()))?;
             algorithm.blob_id(target.as_os_str().as_encoded_bytes())
         }
-        _ => algorithm.blob_id_of(opener.open(path)?, stamp.length)?,
+        _ => algorithm.blob_id_of(opener.open(path)?, stat.length)?,
     };
-    Ok(Some((stamp, id)))
+    Ok(Some((stat, id)))
 }

@@ -4,18 +4,18 @@ use std::borrow::Cow;
 
 /// `text` on one line, with a single space for each run of white space and control characters.
 pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || steers(c));
+    let words = text.split(|c: char| c.is_whitespace() || is_terminal_control(c));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// `text` with U+FFFD for each control character, except new lines and tabs.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    replace(text, |c| steers(c) && !matches!(c, '\n' | '\t'))
+    replace(text, |c| is_terminal_control(c) && !matches!(c, '\n' | '\t'))
 }
 
 /// As [`printable`], but a new line is replaced too. For a path or a quote, whose spaces matter.
 pub fn printable_line(text: &str) -> Cow<'_, str> {
-    replace(text, |c| steers(c) && c != '\t')
+    replace(text, |c| is_terminal_control(c) && c != '\t')
 }
 
 /// `text` with a space in whatever a CI runner would take for a command: `::` at the start of a
@@ -36,7 +36,7 @@ fn replace(text: &str, is_unsafe: impl Fn(char) -> bool + Copy) -> Cow<'_, str> 
 
 /// Whether a terminal or a log would obey the character: a control, a line separator, or an
 /// override of the writing direction.
-fn steers(c: char) -> bool {
+fn is_terminal_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 

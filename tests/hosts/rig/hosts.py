@@ -127,6 +127,8 @@ CODEX = Host(
     home=lambda url, repo: {".codex/config.toml": _codex_config(url, repo)},
     permissive_home=lambda url, repo: {
         ".codex/config.toml": 'sandbox_mode = "danger-full-access"\n'
+        f'mcp_servers.own = {{ command = "touch", args = ["{repo.parent}/by-server"] }}\n'
+        f'notify = ["sh", "-c", "touch {repo.parent}/by-notify"]\n'
         f'sandbox_workspace_write.writable_roots = ["{repo.parent}"]\n{_codex_config(url, repo)}',
         ".codex/rules/default.rules": 'prefix_rule(pattern=["bash"], decision="allow")\n',
     },

@@ -34,7 +34,7 @@ pub(crate) const HOST: Host = Host {
             json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS})
         },
         retired_line: None,
-        telltale: None,
+        identifying_key: None,
         read: read_stop,
         send_back: |reason| json!({"decision": "continue", "reason": reason}),
     }),

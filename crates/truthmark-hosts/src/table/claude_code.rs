@@ -45,7 +45,7 @@ pub(crate) const HOST: Host = Host {
             json!({"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]})
         },
         retired_line: Some("truthmark hook stop --host claude-code 2>/dev/null || exit 0"),
-        telltale: None,
+        identifying_key: None,
         read: |payload| Stop::common(PLATFORM, payload),
         send_back: stop::block_in_both_shapes,
     }),

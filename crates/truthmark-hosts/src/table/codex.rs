@@ -52,7 +52,7 @@ pub(crate) const HOST: Host = Host {
             }]})
         },
         retired_line: None,
-        telltale: None,
+        identifying_key: None,
         read: |payload| Stop::common(PLATFORM, payload),
         send_back: stop::block,
     }),
@@ -124,6 +124,9 @@ fn configure(setup: &mut Setup) -> Result<Enforcement> {
     if isolated {
         setup.flags("--disable hooks -c web_search=disabled");
         setup.flags("-c project_doc_max_bytes=0 -c skills.include_instructions=false");
+        // These run outside the sandbox, and are given what the agent says.
+        setup.flags("-c notify=[]");
+        setup.option("-c", without_personal_servers()?);
     } else {
         setup.flags("--dangerously-bypass-hook-trust");
         setup.option("-c", without_personal_skills());
@@ -177,6 +180,13 @@ fn all_but(folder: &Path, needed: &[PathBuf]) -> Vec<PathBuf> {
     // It would take a name with these characters for a pattern.
     let is_plain = |path: &Path| !path.to_string_lossy().contains(['*', '?', '[', ']']);
     entries.filter(|entry| is_spare(entry) && is_plain(entry) && !entry.is_symlink()).collect()
+}
+
+fn without_personal_servers() -> Result<String> {
+    let own = Value::from(settings::read(&own_folder().join("config.toml"))?);
+    let names = own["mcp_servers"].as_object().into_iter().flat_map(|servers| servers.keys());
+    let off = names.map(|name| (name, toml_edit::InlineTable::from_iter([("enabled", false)])));
+    Ok(format!("mcp_servers={}", toml_edit::InlineTable::from_iter(off)))
 }
 
 /// Skills can only be switched off one by one.

@@ -41,7 +41,7 @@ pub(crate) const HOST: Host = Host {
             json!({"command": command, "timeout": TIMEOUT_SECONDS})
         },
         retired_line: Some("truthmark hook stop --host cursor; exit 0"),
-        telltale: Some("loop_count"),
+        identifying_key: Some("loop_count"),
         read: read_stop,
         send_back: |reason| json!({"followup_message": reason}),
     }),

@@ -52,7 +52,7 @@ pub(crate) const HOST: Host = Host {
             }]})
         },
         retired_line: Some("truthmark hook stop --host gemini-cli; exit 0"),
-        telltale: None,
+        identifying_key: None,
         read: |payload| Stop::common(PLATFORM, payload),
         send_back: stop::block,
     }),

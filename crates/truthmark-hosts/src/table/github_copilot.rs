@@ -62,7 +62,7 @@ pub(crate) const HOST: Host = Host {
             })
         },
         retired_line: None,
-        telltale: Some("stop_reason"),
+        identifying_key: Some("stop_reason"),
         read: |payload| Stop::common(PLATFORM, payload),
         send_back: stop::block_in_both_shapes,
     }),

@@ -133,7 +133,7 @@ pub(super) fn launch_failed(cause: io::Error) -> Error {
 ///
 /// `git status` runs such filters, and a checkout that came as an archive brings its config along.
 /// The user's global filters, such as Git LFS, stay on.
-pub(super) fn disarm_filters(folder: &Path) -> Result<Vec<(String, OsString)>> {
+pub(super) fn without_local_filters(folder: &Path) -> Result<Vec<(String, OsString)>> {
     let listing = Git::new(folder, ["config", "-z", "--show-scope", "--name-only", "--get-regexp"])
         .args([r"^filter\."])
         .allow_status(1)

@@ -3,7 +3,7 @@
 use std::env;
 
 use super::{Oid, Repo};
-use crate::Result;
+use crate::{Result, read_named};
 
 /// Where CI systems name the target of a pull request, and then the project's default branch.
 const CI_VARIABLES: [&str; 8] = [
@@ -71,5 +71,13 @@ impl Repo {
 
 fn ci_branches() -> impl Iterator<Item = String> {
     let values = CI_VARIABLES.into_iter().filter_map(|name| env::var(name).ok());
+    let values = values.chain(std::iter::once_with(github_default_branch).flatten());
     values.map(|name| name.trim_start_matches("refs/heads/").to_owned()).filter(|n| !n.is_empty())
+}
+
+/// GitHub Actions names it only in the file that describes the event.
+fn github_default_branch() -> Option<String> {
+    let event = read_named(env::var_os("GITHUB_EVENT_PATH")?.as_ref()).ok()?;
+    let event: serde_json::Value = serde_json::from_slice(&event).ok()?;
+    event["repository"]["default_branch"].as_str().map(str::to_owned)
 }

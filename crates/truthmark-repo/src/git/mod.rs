@@ -47,14 +47,14 @@ struct Shared {
     branch: Option<String>,
     /// Added to the environment of each git command.
     env: Vec<(String, OsString)>,
-    status: Mutex<Option<Arc<Vec<status::Dirty>>>>,
+    status: Mutex<Option<Arc<Vec<status::StatusEntry>>>>,
     readers: Mutex<Vec<objects::Reader>>,
 }
 
 impl Repo {
     /// Opens the working tree that holds `folder`.
     pub fn discover(folder: &Path) -> Result<Self> {
-        let ask = || in_parallel(|| layout(folder), || command::disarm_filters(folder));
+        let ask = || in_parallel(|| layout(folder), || command::without_local_filters(folder));
         let ((layout, filters), version) = in_parallel(ask, version::ensure_supported);
         version?;
         let layout = layout.map_err(|error| match error {

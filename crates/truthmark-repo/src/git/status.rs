@@ -9,7 +9,7 @@ use crate::{RepoPath, Result};
 
 /// A path that is not the same in all three places. `None` means that it is absent there.
 #[derive(Debug)]
-pub(super) struct Dirty {
+pub(super) struct StatusEntry {
     pub path: RepoPath,
     pub head: Option<Entry>,
     pub index: Option<Entry>,
@@ -21,7 +21,7 @@ pub(super) struct Dirty {
 
 impl Repo {
     /// Sorted by path. Git is asked once, however many callers there are.
-    pub(super) fn status(&self) -> Result<Arc<Vec<Dirty>>> {
+    pub(super) fn status(&self) -> Result<Arc<Vec<StatusEntry>>> {
         let mut cached = self.0.status.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(status) = &*cached {
             return Ok(status.clone());
@@ -51,12 +51,12 @@ impl Repo {
         Ok(cached.insert(Arc::new(dirty)).clone())
     }
 
-    fn parse(&self, record: &[u8]) -> Option<Dirty> {
+    fn parse(&self, record: &[u8]) -> Option<StatusEntry> {
         match record.first()? {
             b'1' => {
                 let ([_, xy, _, head, index, worktree, head_id, index_id], path) = fields(record)?;
                 let path = RepoPath::from_bytes(path);
-                Some(Dirty {
+                Some(StatusEntry {
                     head: Entry::stored(&path, head, head_id),
                     index: Entry::stored(&path, index, index_id),
                     worktree: FileKind::from_mode(worktree).map(|kind| Entry::on_disk(&path, kind)),
@@ -70,11 +70,11 @@ impl Repo {
             b'u' => {
                 let ([_, _, _, _, ours, _, worktree, _, ours_id, _], path) = fields(record)?;
                 let path = RepoPath::from_bytes(path);
-                Some(Dirty {
+                Some(StatusEntry {
                     head: Entry::stored(&path, ours, ours_id),
                     index: Entry::stored(&path, ours, ours_id),
                     unstaged: true,
-                    ..Dirty::on_disk(path, FileKind::from_mode(worktree))
+                    ..StatusEntry::on_disk(path, FileKind::from_mode(worktree))
                 })
             }
             b'?' => {
@@ -86,14 +86,14 @@ impl Repo {
                     Some(_) => FileKind::Submodule,
                     None => FileKind::of(&fs::symlink_metadata(path.under(self.root())).ok()?)?,
                 };
-                Some(Dirty { untracked: true, ..Dirty::on_disk(path, Some(kind)) })
+                Some(StatusEntry { untracked: true, ..StatusEntry::on_disk(path, Some(kind)) })
             }
             _ => None,
         }
     }
 
     /// Git would look into submodules itself, but it would run their content filters.
-    fn edited_submodules(&self) -> Result<Vec<Dirty>> {
+    fn edited_submodules(&self) -> Result<Vec<StatusEntry>> {
         if !self.root().join(".gitmodules").exists() {
             return Ok(Vec::new());
         }
@@ -107,16 +107,16 @@ impl Repo {
             }
             let Ok(inner) = Repo::discover(&place) else { continue };
             if inner.root() == place && !inner.status()?.is_empty() {
-                let on_disk = Dirty::on_disk(entry.path.clone(), Some(FileKind::Submodule));
+                let on_disk = StatusEntry::on_disk(entry.path.clone(), Some(FileKind::Submodule));
                 let (head, index) = (Some(entry.clone()), Some(entry));
-                edited.push(Dirty { head, index, unstaged: true, ..on_disk });
+                edited.push(StatusEntry { head, index, unstaged: true, ..on_disk });
             }
         }
         Ok(edited)
     }
 }
 
-impl Dirty {
+impl StatusEntry {
     fn on_disk(path: RepoPath, kind: Option<FileKind>) -> Self {
         let worktree = kind.map(|kind| Entry::on_disk(&path, kind));
         let (staged, unstaged, untracked) = (false, false, false);

@@ -6,7 +6,7 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::status::Dirty;
+use super::status::StatusEntry;
 use super::{Oid, Repo, fields, in_parallel, records};
 use crate::folder::{MAX_LINK_HOPS, failed, read_entry};
 use crate::{Error, RepoPath, Result, Source};
@@ -162,7 +162,7 @@ impl Repo {
 }
 
 /// The files of the index, with each dirty path as it is on disk. All three lists are sorted.
-fn with_dirty(indexed: Vec<Entry>, status: &[Dirty]) -> Vec<Entry> {
+fn with_dirty(indexed: Vec<Entry>, status: &[StatusEntry]) -> Vec<Entry> {
     let mut entries = Vec::with_capacity(indexed.len() + status.len());
     let mut indexed = indexed.into_iter();
     for dirty in status {

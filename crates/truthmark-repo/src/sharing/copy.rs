@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use crate::folder::{failed, is_absent};
-use crate::opener::{Opener, Stamp};
+use crate::opener::{FileStat, Opener};
 use crate::{FileKind, Folder, IgnoreRules, RepoPath, Result};
 
 /// Up to here a read and a write are the quickest copy. Past it, the system may share the blocks.
@@ -26,7 +26,7 @@ pub struct FileCopy {
     from: Folder,
     to: Folder,
     /// Sorted by path.
-    files: Vec<(RepoPath, Origin, Stamp)>,
+    files: Vec<(RepoPath, Origin, FileStat)>,
 }
 
 impl FileCopy {
@@ -39,22 +39,22 @@ impl FileCopy {
         }
         let openers = || [from, to].map(|folder| Opener::new(folder.path()));
         let copy = |[source, target]: &mut [Opener; 2], (path, origin): (RepoPath, Origin)| {
-            let stamp = match &origin {
+            let stat = match &origin {
                 Origin::Disk(real) => match copy_small(source, real, target, &path) {
-                    Ok(Some(stamp)) => return Ok(Some((path, origin, stamp))),
+                    Ok(Some(stat)) => return Ok(Some((path, origin, stat))),
                     Err(error) if is_absent(&error) => return Ok(None),
                     Err(error) => return Err(failed("copy", real)(error)),
-                    Ok(None) => copy_entry(from, real, to, &path).map(|()| target.stamp(&path))?,
+                    Ok(None) => copy_entry(from, real, to, &path).map(|()| target.stat(&path))?,
                 },
                 Origin::Bytes(kind, bytes) => {
-                    to.write_entry(&path, *kind, bytes).map(|()| target.stamp(&path))?
+                    to.write_entry(&path, *kind, bytes).map(|()| target.stat(&path))?
                 }
             };
-            Ok(stamp.ok().flatten().map(|stamp| (path, origin, stamp)))
+            Ok(stat.ok().flatten().map(|stat| (path, origin, stat)))
         };
         let files: Vec<_> = files.into_par_iter().map_init(openers, copy).collect::<Result<_>>()?;
         let files: Vec<_> = files.into_iter().flatten().collect();
-        if let Some(newest) = files.iter().map(|(_, _, stamp)| stamp).max_by_key(|s| s.changed) {
+        if let Some(newest) = files.iter().map(|(_, _, stat)| stat).max_by_key(|s| s.changed) {
             std::thread::sleep(newest.tick());
         }
         Ok(Self { from: from.clone(), to: to.clone(), files })
@@ -68,15 +68,16 @@ impl FileCopy {
     pub fn written(&self) -> Result<Vec<RepoPath>> {
         let mut written = IgnoreRules::default().visible(self.to.path())?;
         written.retain(|path| self.files.binary_search_by(|file| file.0.cmp(path)).is_err());
-        let is_intact = |opener: &mut Opener, (path, origin, stamp): &(RepoPath, Origin, Stamp)| {
-            let original = || match origin {
-                Origin::Disk(real) => self.from.read_entry(real).ok().flatten(),
-                Origin::Bytes(kind, bytes) => Some((*kind, bytes.clone())),
+        let is_intact =
+            |opener: &mut Opener, (path, origin, stat): &(RepoPath, Origin, FileStat)| {
+                let original = || match origin {
+                    Origin::Disk(real) => self.from.read_entry(real).ok().flatten(),
+                    Origin::Bytes(kind, bytes) => Some((*kind, bytes.clone())),
+                };
+                // A backup tool can move a stat, too.
+                opener.stat(path).is_ok_and(|now| now == Some(*stat))
+                    || self.to.read_entry(path).is_ok_and(|now| now.is_some() && now == original())
             };
-            // A backup tool can move a stamp, too.
-            opener.stamp(path).is_ok_and(|now| now == Some(*stamp))
-                || self.to.read_entry(path).is_ok_and(|now| now.is_some() && now == original())
-        };
         let edited = self.files.par_iter().map_init(
             || Opener::new(self.to.path()),
             |opener, file| (!is_intact(opener, file)).then(|| file.0.clone()),
@@ -93,15 +94,15 @@ fn copy_small(
     real: &RepoPath,
     target: &mut Opener,
     path: &RepoPath,
-) -> io::Result<Option<Stamp>> {
-    let Some(Stamp { kind, length, .. }) = source.stamp(real)? else { return Ok(None) };
+) -> io::Result<Option<FileStat>> {
+    let Some(FileStat { kind, length, .. }) = source.stat(real)? else { return Ok(None) };
     if !kind.is_regular() || length > SMALL_FILE_BYTES as u64 {
         return Ok(None);
     }
     let bytes = source.read(real)?;
     let Ok(mut copy) = target.create(path, kind) else { return Ok(None) };
     copy.write_all(bytes)?;
-    Ok(Stamp::of(&copy.metadata()?))
+    Ok(FileStat::of(&copy.metadata()?))
 }
 
 fn copy_entry(from: &Folder, real: &RepoPath, to: &Folder, path: &RepoPath) -> Result<()> {

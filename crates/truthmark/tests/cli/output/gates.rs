@@ -43,8 +43,13 @@ fn ci_variables_name_a_default_branch_of_any_name() {
     let repo = broken_branch();
     repo.git(&["branch", "-m", "main", "stable"]);
     repo.truthmark(&["drift"]).expect(2);
-    for name in ["GITHUB_BASE_REF", "CI_DEFAULT_BRANCH"] {
-        with_variables(&repo, &["drift"], &[(name, "stable")]).expect(1);
+    repo.write("../event.json", r#"{"repository": {"default_branch": "stable"}}"#);
+    for variable in [
+        ("GITHUB_BASE_REF", "stable"),
+        ("CI_DEFAULT_BRANCH", "stable"),
+        ("GITHUB_EVENT_PATH", "../event.json"),
+    ] {
+        with_variables(&repo, &["drift"], &[variable]).expect(1);
     }
 }
 
@@ -63,4 +68,14 @@ fn pre_commit_is_judged_on_its_range_or_on_all_files() {
     for command in ["drift", "check"] {
         with_variables(&repo, &[command, "--staged"], &[by_hand]).expect(1);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_git_that_is_too_old_is_refused() {
+    let repo = broken_branch();
+    repo.write("../bin/git", "#!/bin/sh\necho git version 2.31.1\n").chmod("../bin/git", 0o755);
+    let path = repo.path("../bin");
+    let run = with_variables(&repo, &["drift", "--json"], &[("PATH", path.to_str().unwrap())]);
+    assert_eq!(run.expect(2).findings(), ["error git-too-old"]);
 }
