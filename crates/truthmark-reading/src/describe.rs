@@ -21,9 +21,13 @@ const MAX_PARSED_BYTES: usize = 256 << 10;
 const PLAIN_NAMES: &str = "src lib app apps pkg internal core common shared util utils main index \
     mod init readme doc docs types base packages crates source overview";
 
+const POLICIES: [&str; 3] = ["SECURITY", "SUPPORT", "GOVERNANCE"];
+
 /// A file's path says more than one of its names.
 const PATH_WEIGHT: f32 = 1.5;
 const MIN_WEIGHT: f32 = 2.5;
+/// The share of a group's files that a doc has to mention.
+const MIN_BREADTH: f32 = 0.25;
 const OWN_README: f32 = 100.0;
 const NAMED_AFTER: f32 = 3.0;
 const ELSEWHERE: f32 = 0.3;
@@ -52,7 +56,7 @@ pub fn describing_docs(
         .collect();
     let mut owners = FxHashMap::<&str, Vec<usize>>::default();
     for (at, group) in groups.iter().enumerate() {
-        group.names.iter().for_each(|name| owners.entry(name).or_default().push(at));
+        group.names.keys().for_each(|name| owners.entry(name).or_default().push(at));
     }
     let docs: Vec<_> = originals(docs).into_par_iter().map(Mentions::of).collect();
     let mut readers = FxHashMap::<&str, f32>::default();
@@ -103,8 +107,10 @@ struct Group<'a> {
     folder: &'a str,
     /// The words of that folder's name, or of a lone file's.
     title: Vec<Term>,
-    /// What its files declare, and the ways to spell their paths.
-    names: FxHashSet<String>,
+    /// What its files declare, and the ways to spell their paths, each with its first file.
+    names: FxHashMap<String, usize>,
+    /// How many files were parsed.
+    parsed: usize,
     /// The weight of mentions below which a doc only touches on this code.
     enough: f32,
 }
@@ -122,26 +128,37 @@ impl<'a> Group<'a> {
         let title =
             terms::words(title.filter(|name| !name.starts_with('.')).unwrap_or_default()).collect();
 
-        let sample = files.par_iter().step_by(files.len().div_ceil(max_parsed));
-        let declared: Vec<_> = sample.flat_map_iter(|path| declared_names(tree, path)).collect();
-        let mut names: FxHashSet<_> = declared.into_iter().collect();
+        let sample = files.par_iter().enumerate().step_by(files.len().div_ceil(max_parsed));
+        let parsed = sample.len();
+        let declared: Vec<_> = sample
+            .flat_map_iter(|(at, path)| {
+                declared_names(tree, path).into_iter().map(move |name| (name, at))
+            })
+            .collect();
+        let mut names: FxHashMap<_, _> = declared.into_iter().rev().collect();
         let enough = MIN_WEIGHT.min((names.len() + files.len()) as f32 / 8.0);
-        for path in files.iter().map(|path| path.as_str()).chain([folder]) {
+        for (at, path) in files.iter().map(|path| path.as_str()).chain([folder]).enumerate() {
             let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]).chain([path]);
             let is_telling =
                 |tail: &&str| tail.contains('/') || (tail.contains('.') && !is_plain(stem(tail)));
-            names.extend(tails.filter(is_telling).map(str::to_owned));
+            names.extend(tails.filter(is_telling).map(|tail| (tail.to_owned(), at)));
         }
-        Self { folder, title, names, enough }
+        Self { folder, title, names, parsed, enough }
     }
 
     fn judge(&self, doc: &Mentions<'_>, weight: f32, names: &[&str]) -> Option<Description> {
         let DocFile { path, audience, .. } = doc.file;
         // A doc that mentions everything describes nothing in particular.
         let focus = weight / (doc.names.len() as f32 + 2.0);
-        let mut score = 2.0 * weight * focus.sqrt();
-        if weight < self.enough {
-            score = score.min(weight / self.enough / 2.0);
+        // Nor does a guide to one of seventy drivers describe their folder.
+        let files: FxHashSet<_> = names.iter().map(|name| self.names[*name]).collect();
+        let is_on_topic =
+            !self.title.is_empty() && self.title.iter().all(|word| doc.topic.contains(word));
+        let breadth =
+            if is_on_topic { 1.0 } else { (files.len() as f32 / self.parsed as f32).min(1.0) };
+        let mut score = 2.0 * weight * (focus * breadth).sqrt();
+        if weight < self.enough || breadth < MIN_BREADTH {
+            score = score.min((weight / self.enough).min(breadth / MIN_BREADTH) / 2.0);
         }
         let is_inside = !self.folder.is_empty() && path.is_under(self.folder);
         let is_instruction = *audience == Audience::Agents;
@@ -150,15 +167,13 @@ impl<'a> Group<'a> {
         let below = || self.folder.strip_prefix(path.folder())?.strip_prefix('/');
         let is_at_top = path.folder() == self.folder || below().is_some_and(is_plain);
         let mut reasons = Vec::new();
-        if is_guide && is_at_top && !path.folder().is_empty() {
+        if is_guide && is_at_top && !is_plain(path.folder()) {
             score += if is_instruction { OWN_README / 2.0 } else { OWN_README };
             reasons.push("lies beside the code".to_owned());
         } else if !self.title.is_empty() && doc.title == self.title && !is_instruction {
             score = 2.0 * score + NAMED_AFTER;
             reasons.push("is named after it".to_owned());
-        } else if is_inside
-            || (!self.title.is_empty() && self.title.iter().all(|word| doc.topic.contains(word)))
-        {
+        } else if is_on_topic || (is_inside && !is_guide) {
             score *= 3.0;
         }
         // A skill, or a doc that lies with other code, is about that.
@@ -191,7 +206,12 @@ impl<'d> Mentions<'d> {
         let text = file.source.text();
         let is_in_path = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
         let mut names = BTreeSet::new();
-        for run in text.split(|c| !is_in_path(c)).map(|run| run.trim_end_matches(['.', '/', '-'])) {
+        // A drawing of the file tree names everything, and describes nothing.
+        let lines = text.lines().filter(|line| !line.contains("── "));
+        for run in lines
+            .flat_map(|line| line.split(|c| !is_in_path(c)))
+            .map(|run| run.trim_end_matches(['.', '/', '-']))
+        {
             let run = run.trim_start_matches("../").trim_start_matches("./");
             if run.contains('/') || run.contains('.') {
                 names.extend((!run.starts_with("//")).then_some(run));
@@ -204,6 +224,9 @@ impl<'d> Mentions<'d> {
             (stem(&file.path), file.path.folder().rsplit('/').next().unwrap_or_default());
         let is_index =
             ["readme", "index", "skill"].iter().any(|name| own.eq_ignore_ascii_case(name));
+        // `SECURITY.md` tells visitors where to report, whatever `src/security` does.
+        let is_policy = matches!(folder, "" | ".github") && POLICIES.contains(&own);
+        let own = if is_policy { "" } else { own };
         let title = terms::words(if is_index { folder } else { own }).collect();
         Self {
             file,

@@ -66,14 +66,6 @@ pub struct ReadingList {
     pub notes: Vec<Diagnostic>,
 }
 
-/// A doc line that goes to the top, whatever its score.
-#[derive(Debug, Clone)]
-struct Priority {
-    file: RepoPath,
-    line: usize,
-    reason: String,
-}
-
 impl ReadingList {
     /// `changes` lead to `tree`, and `budget` is in words.
     pub fn of(
@@ -86,15 +78,16 @@ impl ReadingList {
         if code.is_empty() {
             return Ok(Self::default());
         }
-        let (history, (library, query)) = rayon::join(
-            || cochange::recent_commits(tree.repo(), changes.base.commit.as_ref()),
-            || rayon::join(|| read_library(tree, project), || Query::of(tree.repo(), &code)),
+        let (repo, base) = (tree.repo(), changes.base.commit.as_ref());
+        let ((history, library), (query, claims)) = rayon::join(
+            || rayon::join(|| cochange::recent_commits(repo, base), || read_library(tree, project)),
+            || (Query::of(repo, &code), truthmark_claims::near_change(tree, project, changes)),
         );
-        let query = query?;
+        let (query, claims) = (query?, claims?);
         let docs: Vec<_> = library.docs.par_iter().map(|doc| CutDoc::new(doc, &query)).collect();
         let cochanges = CoChanges::count(&history, &library.docs, &query.paths);
         let ranking = rank::rank(&docs, &query, &cochanges, project);
-        let sections = select::within(budget, &docs, &ranking, &query, &[]);
+        let sections = select::within(budget, &docs, &ranking, &query, &claims);
 
         let unread =
             library.skipped.iter().filter(|it| matches!(it.reason, SkipReason::Unreadable(_)));

@@ -2,36 +2,42 @@
 
 use std::collections::BTreeMap;
 
+use truthmark_claims::Claim;
+
 use crate::passage::CutDoc;
 use crate::query::Query;
 use crate::rank::Ranking;
-use crate::{Priority, Section, reason};
+use crate::{Section, reason};
 
-struct Choice<'p> {
+struct Choice {
     rank: usize,
-    priority: Option<&'p Priority>,
+    has_claim: bool,
 }
 
+/// The passages of `claims`, whose evidence lies in changed functions, go first.
 pub fn within(
     budget: usize,
     docs: &[CutDoc<'_>],
     ranking: &Ranking<'_>,
     query: &Query,
-    priorities: &[Priority],
+    claims: &[Claim],
 ) -> Vec<Section> {
-    let urgent = priorities.iter().filter_map(|priority| {
-        let doc = docs.binary_search_by(|doc| doc.file.path.cmp(&priority.file)).ok()?;
-        let passage = docs[doc].passages.iter().position(|it| it.lines.contains(&priority.line))?;
-        Some(((doc, passage), Some(priority)))
-    });
+    let doc_of = |claim: &Claim| docs.binary_search_by(|doc| doc.file.path.cmp(&claim.file)).ok();
+    let urgent =
+        claims.iter().filter_map(|claim| Some((claim, doc_of(claim)?))).flat_map(|(claim, doc)| {
+            let passages = docs[doc].passages.iter().enumerate();
+            let own = passages
+                .filter(|(_, it)| it.lines.start <= claim.end_line && claim.line < it.lines.end);
+            own.map(move |(passage, _)| ((doc, passage), true))
+        });
     let (mut chosen, mut left) = (BTreeMap::new(), budget);
-    for (place @ (doc, passage), priority) in
-        urgent.chain(ranking.order.iter().map(|&place| (place, None)))
+    for (place @ (doc, passage), has_claim) in
+        urgent.chain(ranking.order.iter().map(|&place| (place, false)))
     {
         let words = docs[doc].passages[passage].words;
         if words <= left && !chosen.contains_key(&place) {
             left -= words;
-            chosen.insert(place, Choice { rank: chosen.len(), priority });
+            chosen.insert(place, Choice { rank: chosen.len(), has_claim });
         }
     }
 
@@ -47,9 +53,11 @@ pub fn within(
             let ((at, best), choice) = run.iter().min_by_key(|(_, choice)| choice.rank)?;
             let doc = &docs[*at];
             let passages = &doc.passages[run.first()?.0.1..=run.last()?.0.1];
-            let reason = match choice.priority {
-                Some(priority) => priority.reason.clone(),
-                None => reason::of(docs, (*at, *best), ranking, query),
+            let reason = match choice.has_claim {
+                true => {
+                    "has a verified claim, and the function around its evidence changed".to_owned()
+                }
+                false => reason::of(docs, (*at, *best), ranking, query),
             };
             let section = Section {
                 file: doc.file.path.clone(),

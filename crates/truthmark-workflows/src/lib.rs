@@ -1,10 +1,10 @@
 //! truthmark's workflows: what they are, how they are installed, and how their work is checked.
 
-pub mod check;
 pub mod hook;
 pub mod install;
 pub mod lease;
 pub mod manifest;
+mod pending;
 pub mod report;
 pub mod status;
 

@@ -27,9 +27,9 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
-/// `2024-05-01-launch`, `0007-queues`, `task-112`.
+/// `2024-05-01-launch`, `0007-queues`, `task-112`. A manual orders its pages as `050_usage`.
 static DATE_OR_ID: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)20\d\d[-_/]?[01]\d[-_/]?[0-3]\d|^\d{3,}[-_ ][a-z]|^[a-z]+-\d{3,}\b|^[a-z]+-\d+ ")
+    pattern(r"(?i)20\d\d[-_/]?[01]\d[-_/]?[0-3]\d|^\d{4,}[-_ ][a-z]|^[a-z]+-\d{3,}\b|^[a-z]+-\d+ ")
 });
 
 /// The words of a file's name or title that say what kind of doc it is.
@@ -173,7 +173,7 @@ mod tests {
             notes/2024-01-05-launch.md .changeset/odd-owls.md work/back-112.md docs/cache-plan.md";
         records.split_whitespace().for_each(|path| assert!(is_record(path), "{path}"));
         let living = "docs/api/v1/auth.md docs/api/posts.md docs/cli/upgrade.md docs/plans.md \
-            docs/database-migrations.md docs/01-intro.md docs/commands/history.md docs/utf-16.md";
+            docs/database-migrations.md docs/050_intro.md docs/commands/history.md docs/utf-16.md";
         living.split_whitespace().for_each(|path| assert!(!is_record(path), "{path}"));
     }
 

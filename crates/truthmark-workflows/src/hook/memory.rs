@@ -1,86 +1,109 @@
-//! What the hook has already said on a branch. Losing it means only that things are said again.
+//! What the hook has said in each session. Losing it means only that things are said again.
 
-use std::collections::BTreeMap;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::collections::BTreeSet;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use truthmark_repo::{Diagnostic, Folder, Lock, Oid, Repo, RepoPath, Result, digest};
+use truthmark_repo::{Category, Diagnostic, Folder, Lock, Oid, Repo, RepoPath, Result, digest};
 
-use crate::status::Owed;
+use crate::pending::Pending;
 
-const DAY: u64 = 24 * 60 * 60;
-/// The default branch never ends, so there a day's work counts as one change.
-const KEPT_ON_TRUNK: u64 = DAY;
-/// After this long, a branch of the same name is other work.
-const KEPT_ON_BRANCH: u64 = 90 * DAY;
+const FILE: &str = "hook-v2.json";
+const MAX_SESSIONS: usize = 32;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Note {
+    /// As they were at the last stop of any session.
     head: Option<Oid>,
+    code: BTreeSet<String>,
+    /// When `code` was first seen.
+    seen_at: Option<SystemTime>,
+    /// The most recent last.
+    sessions: Vec<Session>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Session {
+    id: String,
+    /// The commits up to here need no further look.
+    pub since: Option<Oid>,
+    /// The digests of the changed files that were there before the session.
+    pub inherited: BTreeSet<String>,
     /// The digest of the change that was last examined.
-    state: String,
-    /// Each thing that was said, with the time in seconds since 1970.
-    said: BTreeMap<String, u64>,
+    pub state: String,
+    /// The findings that were said and still stand.
+    findings: BTreeSet<String>,
+    areas: BTreeSet<String>,
 }
 
 #[derive(Debug)]
 pub struct Memory {
     notes: Folder,
-    file: RepoPath,
     stored: Note,
-    note: Note,
-    now: u64,
+    pub session: Session,
     _lock: Lock,
 }
 
 impl Memory {
-    /// `None` while another hook is at work in this working tree.
-    pub fn open(repo: &Repo, now: SystemTime) -> Result<Option<Self>> {
+    /// Waits for any other hook in this working tree, which may be of another session.
+    pub fn open(repo: &Repo, id: &str, began: Option<SystemTime>) -> Result<Self> {
         let notes = repo.notes()?;
-        let Some(lock) = notes.try_lock("hook")? else { return Ok(None) };
-        let branch = digest::sha256(repo.branch().unwrap_or("HEAD"));
-        let file = RepoPath::known(&format!("hook-v1/{branch}.json"));
-        let stored = notes.read(&file)?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let stored: Note = stored.unwrap_or_default();
-        let note = Note { head: repo.head().cloned(), ..stored.clone() };
-        let now = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-        Ok(Some(Self { notes, file, stored, note, now, _lock: lock }))
+        let lock = notes.lock("hook")?;
+        let stored =
+            notes.read(&RepoPath::known(FILE))?.and_then(|it| serde_json::from_slice(&it).ok());
+        let (stored, id): (Note, _) = (stored.unwrap_or_default(), digest::sha256(id));
+        let session = stored.sessions.iter().find(|session| session.id == id).cloned();
+        let session = session.unwrap_or_else(|| {
+            // A session that ran beside this one may have stopped in the middle of its work.
+            let is_older = began.is_none_or(|began| stored.seen_at < Some(began));
+            let inherited = if is_older { stored.code.clone() } else { BTreeSet::new() };
+            let since = stored.head.clone().filter(|_| began.is_none());
+            Session { id, since, inherited, ..Session::default() }
+        });
+        Ok(Self { notes, stored, session, _lock: lock })
     }
 
-    /// HEAD as it was the last time.
-    pub fn head(&self) -> Option<&Oid> {
-        self.stored.head.as_ref()
-    }
-
-    pub fn is_new_state(&mut self, state: String) -> bool {
-        self.note.state = state;
-        self.note.state != self.stored.state
-    }
-
-    /// The part of `owed` that has not been said. From now on, all of it has.
-    pub fn unsaid<'p>(&mut self, mut owed: Owed<'p>, is_trunk: bool) -> Owed<'p> {
-        let (said, now) = (&mut self.note.said, self.now);
-        let kept = if is_trunk { KEPT_ON_TRUNK } else { KEPT_ON_BRANCH };
-        said.retain(|_, time| now.saturating_sub(*time) < kept);
-
-        let area_key = |key: &str| format!("area {key}");
-        owed.false_lines.retain(|line| !said.contains_key(&line_key(line)));
-        owed.untouched.retain(|owed| !said.contains_key(&area_key(&owed.area.key)));
-        let areas = owed.untouched.iter().map(|owed| area_key(&owed.area.key));
-        said.extend(owed.false_lines.iter().map(line_key).chain(areas).map(|key| (key, now)));
-        owed
-    }
-
-    pub fn save(&self) -> Result<()> {
-        if self.note == self.stored {
+    /// `code` holds the digests of the changed files as they are now.
+    pub fn save(self, head: Option<&Oid>, code: BTreeSet<String>) -> Result<()> {
+        let mut note = Note { head: head.cloned(), ..self.stored.clone() };
+        if code != note.code {
+            (note.code, note.seen_at) = (code, Some(SystemTime::now()));
+        }
+        note.sessions.retain(|other| other.id != self.session.id);
+        note.sessions.push(self.session);
+        note.sessions.drain(..note.sessions.len().saturating_sub(MAX_SESSIONS));
+        if note == self.stored {
             return Ok(());
         }
-        self.notes.write(&self.file, serde_json::to_vec(&self.note).expect("a note is plain data"))
+        self.notes
+            .write(&RepoPath::known(FILE), serde_json::to_vec(&note).expect("a note is plain data"))
     }
 }
 
-/// The rule, the doc and the name, and so the same wherever the line moves.
-fn line_key(line: &Diagnostic) -> String {
-    let name = line.subject.as_ref().unwrap_or(&line.message);
-    format!("{} {} {name}", line.rule.code, line.file.as_deref().unwrap_or_default())
+impl Session {
+    pub fn has_open_findings(&self) -> bool {
+        !self.findings.is_empty()
+    }
+
+    /// Forgets the findings that were mended, so that they are said if they come back.
+    pub fn forget_mended<'a>(&mut self, standing: impl IntoIterator<Item = &'a Diagnostic>) {
+        let standing: BTreeSet<_> = standing.into_iter().map(finding_key).collect();
+        self.findings.retain(|key| standing.contains(key));
+    }
+
+    /// Keeps the part of `pending` that has not been said. From now on, all of it has.
+    pub fn keep_unsaid(&mut self, pending: &mut Pending<'_>) {
+        pending.retain_findings(|line| !self.findings.contains(&finding_key(line)));
+        self.findings.extend(pending.findings().map(finding_key));
+        pending.unread.retain(|unread| self.areas.insert(unread.area.key.clone()));
+    }
+}
+
+/// The same wherever the line moves, and another once the line is rewritten.
+fn finding_key(finding: &Diagnostic) -> String {
+    let name = finding.subject.as_ref().unwrap_or(&finding.message);
+    let line = finding.snippet.as_ref().map(|snippet| snippet.text.trim());
+    // A claim that was pinned anew can go stale anew, with the same words.
+    let evidence = finding.notes.first().filter(|_| finding.category == Category::Claims);
+    digest::sha256(format!("{} {:?} {name} {line:?} {evidence:?}", finding.rule.code, finding.file))
 }

@@ -2,9 +2,10 @@
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, context};
+use truthmark_claims::STALE;
 use truthmark_repo::Diagnostic;
 
-use crate::status::{Owed, Untouched};
+use crate::pending::{Pending, UnreadArea};
 
 const MAX_WORDS: usize = 200;
 const MAX_ENTRIES: usize = 10;
@@ -13,17 +14,21 @@ const MAX_CHANGE_WORDS: usize = 20;
 const MAX_NAME_WORDS: usize = 6;
 const MAX_QUOTED_CHARS: usize = 200;
 
-/// `None` if nothing is owed. False lines come first when not everything fits.
-pub fn compose(owed: &Owed<'_>) -> Option<String> {
-    let total = owed.false_lines.len() + owed.untouched.len();
+/// `None` if nothing is pending. False lines come first when not everything fits.
+pub fn compose(pending: &Pending<'_>, base: Option<&String>) -> Option<String> {
+    let total = pending.findings().count() + pending.unread.len();
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).build();
     environment.set_syntax(syntax.expect("the default delimiters are valid"));
     let render = |shown: usize| {
-        let false_lines: Vec<_> = owed.false_lines.iter().take(shown).map(false_line).collect();
-        let untouched: Vec<_> =
-            owed.untouched.iter().take(shown - false_lines.len()).map(untouched).collect();
-        let values = context! { false_lines, untouched, more => total - shown };
+        let false_lines: Vec<_> = pending.false_lines.iter().take(shown).map(finding).collect();
+        let claims = pending.claims.iter().take(shown - false_lines.len());
+        let (stale, refuted): (Vec<_>, Vec<_>) = claims.partition(|claim| *claim.rule == STALE);
+        let [stale, refuted] =
+            [stale, refuted].map(|all| Vec::from_iter(all.into_iter().map(finding)));
+        let room = shown - false_lines.len() - stale.len() - refuted.len();
+        let unread: Vec<_> = pending.unread.iter().take(room).map(unread).collect();
+        let values = context! { base, false_lines, stale, refuted, unread, more => total - shown };
         let text = environment.render_str(include_str!("message.md"), values);
         text.expect("the built-in template is valid")
     };
@@ -31,12 +36,12 @@ pub fn compose(owed: &Owed<'_>) -> Option<String> {
     drafts.find(|text| text.split_whitespace().count() <= MAX_WORDS)
 }
 
-fn false_line(line: &Diagnostic) -> minijinja::Value {
+fn finding(line: &Diagnostic) -> minijinja::Value {
     let place = path(&line.place().unwrap_or_default());
     context! { place, change => quoted(&line.message, MAX_CHANGE_WORDS) }
 }
 
-fn untouched(Untouched { area, code, doc }: &Untouched<'_>) -> minijinja::Value {
+fn unread(UnreadArea { area, code, doc }: &UnreadArea<'_>) -> minijinja::Value {
     context! { name => quoted(&area.name, MAX_NAME_WORDS), code => path(code), doc => path(doc) }
 }
 

@@ -19,9 +19,9 @@ mod tests;
 mod text;
 mod trust;
 
-use truthmark_docs::{Config, StoredConfig};
+use truthmark_docs::{Config, Project, StoredConfig};
 use truthmark_hosts::Platform;
-use truthmark_repo::{Diagnostic, Repo, Result, Rule, Tree, join_rules};
+use truthmark_repo::{Diagnostic, Repo, Result, Rule, join_rules};
 
 use checkout::Checkout;
 use config::ConfigFile;
@@ -92,8 +92,15 @@ pub fn uninstall(repo: &Repo, mode: Mode) -> Result<Plan> {
 }
 
 /// How the generated files of a tree differ from those that the config calls for.
-pub fn findings(tree: &Tree, config: &Config) -> Result<Vec<Diagnostic>> {
+pub fn findings(Project { tree, config, .. }: &Project<'_>) -> Result<Vec<Diagnostic>> {
     let checkout = &Checkout::new(tree);
     let is_inherited = checkout.source(&Config::path())?.is_some_and(|s| config::is_inherited(&s));
     Ok(surface::findings(checkout, &Setup::new(config, is_inherited)))
+}
+
+/// The managed blocks of an instruction file, with their markers. `None` if it has none.
+pub(crate) fn managed_text(text: &str) -> Option<String> {
+    let markers = text::block::Markers::scan(text);
+    let blocks: String = markers.blocks.iter().map(|block| &text[block.whole.clone()]).collect();
+    (!blocks.is_empty()).then_some(blocks)
 }

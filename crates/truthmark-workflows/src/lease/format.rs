@@ -9,6 +9,7 @@ use truthmark_repo::{
     Boundary, Category, GlobError, GlobList, RepoPath, Result, Rule, Source, yaml,
 };
 
+use super::managed_blocks::ManagedBlocks;
 use crate::manifest::WorkflowId;
 
 pub const VERSION: u32 = 1;
@@ -36,6 +37,8 @@ pub struct Lease {
     pub(super) forbidden_writes: Patterns,
     pub evidence_required: Vec<String>,
     pub report_fields: Vec<String>,
+    #[serde(default, skip_serializing_if = "ManagedBlocks::is_empty")]
+    pub(super) managed_blocks: ManagedBlocks,
     pub(super) baseline: Baseline,
 }
 

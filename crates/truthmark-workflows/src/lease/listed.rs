@@ -8,7 +8,7 @@ use truthmark_repo::{
 };
 
 use super::format::{self, INVALID, Outline, Patterns};
-use super::paperwork::Paperwork;
+use super::inputs::InputFiles;
 use super::work::{OFF_LEASE, Work, finding};
 use super::worker_report::{FILES_MISMATCH, WorkerReport};
 use crate::report::Validation;
@@ -37,21 +37,21 @@ fn check(
     list: &Source,
     validation: &mut Validation,
 ) -> Result<()> {
-    let paperwork = repo.map(|repo| Paperwork::new(repo, [subject, list])).unwrap_or_default();
-    let listed = listed(list, &paperwork)?;
+    let inputs = repo.map(|repo| InputFiles::new(repo, [subject, list])).unwrap_or_default();
+    let listed = listed(list, &inputs)?;
     let Outline { baseline, files_changed, .. } = format::parse(subject, &INVALID)?;
     if let Some(repo) = repo.filter(|_| baseline.is_some()) {
-        let Work { changed, diagnostics, .. } = Work::examine(repo, subject, &[], &paperwork)?;
+        let Work { changed, diagnostics, .. } = Work::examine(repo, subject, &[], &inputs)?;
         validation.record("every change since the lease was issued is inside it", diagnostics);
         let listed: Vec<_> = listed.iter().map(RepoPath::to_string).collect();
-        let unlike = paperwork.mismatches(&listed, &changed).into_iter();
+        let unlike = inputs.mismatches(&listed, &changed).into_iter();
         validation.record("the list is what changed", unlike.map(|d| d.in_file(list.name())));
         return Ok(());
     }
 
     let mut boundary = None;
     if files_changed.is_some() {
-        let problems = WorkerReport::read(subject)?.problems(None, &listed, &paperwork);
+        let problems = WorkerReport::read(subject)?.problems(None, &listed, &inputs);
         validation.record("the report is whole, and names the listed files", problems);
     } else {
         let boundary = boundary.insert(hand_written(subject)?);
@@ -64,7 +64,7 @@ fn check(
         validation.record("every listed file is inside the lease", breaches);
     }
     if let Some(repo) = repo {
-        let doubts = doubts(repo, &listed, boundary.as_ref(), &paperwork)?.into_iter();
+        let doubts = doubts(repo, &listed, boundary.as_ref(), &inputs)?.into_iter();
         let doubts = doubts.map(|doubt| doubt.in_file(list.name()));
         validation.record("no uncommitted change is missing from the list", doubts);
     }
@@ -79,13 +79,13 @@ fn hand_written(source: &Source) -> Result<Boundary> {
     Ok(Boundary { allow: allowed_writes.0, forbid: forbidden_writes.0 })
 }
 
-fn listed(list: &Source, paperwork: &Paperwork) -> Result<Vec<RepoPath>> {
+fn listed(list: &Source, inputs: &InputFiles) -> Result<Vec<RepoPath>> {
     let reported = WorkerReport::read(list).ok().and_then(|report| report.files());
     let lines = reported.unwrap_or_else(|| list.text().lines().map(str::to_owned).collect());
     let paths = lines.iter().map(|line| line.trim().trim_start_matches("- "));
     let paths = paths.map(|path| path.trim_matches(['"', '\'', '`'])).filter(|p| !p.is_empty());
     let parse = |path| {
-        paperwork
+        inputs
             .path(path)
             .map_err(|error| OFF_LEASE.error(error.to_string()).in_file(list.name()).into())
     };
@@ -98,7 +98,7 @@ fn doubts(
     repo: &Repo,
     listed: &[RepoPath],
     boundary: Option<&Boundary>,
-    paperwork: &Paperwork,
+    inputs: &InputFiles,
 ) -> Result<Vec<Diagnostic>> {
     let severity = if listed.is_empty() { Severity::Error } else { Severity::Review };
     let changes = repo.changes(repo.head_base(), Side::Worktree)?;
@@ -111,8 +111,5 @@ fn doubts(
         let help = "`truthmark lease issue` records a baseline, which tells old changes from new";
         FILES_MISMATCH.finding(severity, message).with_help(help)
     };
-    Ok(paths
-        .filter(|path| !listed.contains(path) && !paperwork.contains(path))
-        .map(doubt)
-        .collect())
+    Ok(paths.filter(|path| !listed.contains(path) && !inputs.contains(path)).map(doubt).collect())
 }

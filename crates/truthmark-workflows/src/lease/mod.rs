@@ -1,11 +1,12 @@
 //! Write leases: what a worker may change, and the check afterwards that it kept to that.
 
+mod bounds;
 mod format;
+mod inputs;
 mod issue;
 mod listed;
+mod managed_blocks;
 mod overlap;
-mod paperwork;
-mod territory;
 mod verify;
 mod work;
 mod worker_report;
@@ -18,7 +19,7 @@ pub use verify::{Verdict, Verification, verify};
 
 pub(crate) const RULES: &[&Rule] = &[
     &format::INVALID,
-    &territory::TOO_WIDE,
+    &bounds::TOO_WIDE,
     &work::OVERLAP,
     &work::FORBIDDEN,
     &work::OFF_LEASE,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use truthmark_repo::{Category, Diagnostic, Error, Repo, RepoPath, Result, Rule, Severity, Source};
 
-use super::paperwork::Paperwork;
+use super::inputs::InputFiles;
 use super::work::{OFF_LEASE, Work};
 use super::worker_report::WorkerReport;
 
@@ -46,9 +46,9 @@ pub fn verify(
     report: Option<&Source>,
     alongside: &[Source],
 ) -> Result<Verification> {
-    let paperwork = Paperwork::new(repo, [lease].into_iter().chain(report).chain(alongside));
+    let inputs = InputFiles::new(repo, [lease].into_iter().chain(report).chain(alongside));
     let Work { lease, changed, mut diagnostics } =
-        match Work::examine(repo, lease, alongside, &paperwork) {
+        match Work::examine(repo, lease, alongside, &inputs) {
             // No lease allows rewriting history, so that is a verdict, although the files are unknown.
             Err(Error::Described(breaches)) if breaches.iter().any(|d| *d.rule == OFF_LEASE) => {
                 return Ok(Verification::of(breaches, Vec::new(), Vec::new()));
@@ -58,7 +58,7 @@ pub fn verify(
     let mut blockers = Vec::new();
     match report.map(WorkerReport::read) {
         Some(Ok(report)) => {
-            diagnostics.extend(report.problems(Some(&lease), &changed, &paperwork));
+            diagnostics.extend(report.problems(Some(&lease), &changed, &inputs));
             blockers = report.blockers();
         }
         Some(Err(error)) => diagnostics.extend(error.into_diagnostics()),

@@ -6,10 +6,11 @@ use truthmark_repo::{
     Source, Violation,
 };
 
+use super::bounds::{WorkflowBounds, living_docs};
 use super::format::Lease;
+use super::inputs::InputFiles;
+use super::managed_blocks;
 use super::overlap::common_path;
-use super::paperwork::Paperwork;
-use super::territory::Territory;
 use super::worker_report::WorkerReport;
 
 pub const OVERLAP: Rule = Rule {
@@ -51,7 +52,7 @@ impl Work {
         repo: &Repo,
         source: &Source,
         alongside: &[Source],
-        paperwork: &Paperwork,
+        inputs: &InputFiles,
     ) -> Result<Self> {
         let lease = Lease::read(source)?;
         let others = alongside.iter().map(Lease::read).collect::<Result<Vec<_>>>()?;
@@ -77,18 +78,31 @@ impl Work {
         let is_old =
             |path: &&RepoPath| find(path).is_none_or(|at| differences[at].before.is_some());
         let files = now.entries().iter().map(|entry| &entry.path);
-        let files: Vec<_> = files.filter(is_old).filter(|path| !paperwork.contains(path)).collect();
+        let deleted = differences.iter().filter(|it| it.after.is_none()).map(|it| &it.path);
+        let mut files: Vec<_> =
+            files.chain(deleted).filter(is_old).filter(|path| !inputs.contains(path)).collect();
+        files.sort();
 
+        // So too with what makes a doc a living one: a changed doc is judged as it was.
+        let living = || {
+            let is_edited = |doc: &RepoPath| find(doc).is_some() && then.get(doc).is_some();
+            let mut docs = living_docs(&now, projects.first());
+            docs.retain(|doc| !is_edited(doc) && is_old(&doc));
+            docs.extend(living_docs(&then, projects.first()).into_iter().filter(is_edited));
+            docs
+        };
         let leases = [(&lease, source)].into_iter().chain(others.iter().zip(alongside));
-        let mut grants = grants(leases, &projects, &files)?;
+        let mut grants = grants(leases, &projects, &files, living)?;
         let own = grants.remove(0);
         differences.retain(|difference| {
-            !paperwork.contains(&difference.path)
+            !inputs.contains(&difference.path)
                 && !grants.iter().any(|other| other.covers(&difference.path))
                 && !is_report_of(&others, difference, repo)
         });
-        let diagnostics = differences.iter().filter_map(|d| own.judge(d, repo)).collect();
-        let changed = differences.into_iter().map(|difference| difference.path).collect();
+        let mut diagnostics: Vec<_> =
+            differences.iter().filter_map(|d| own.judge(d, repo)).collect();
+        let changed: Vec<_> = differences.into_iter().map(|difference| difference.path).collect();
+        diagnostics.extend(managed_blocks::check(&lease.managed_blocks, &changed, repo));
         Ok(Self { lease, changed, diagnostics })
     }
 }
@@ -97,7 +111,7 @@ impl Work {
 struct Grant<'l> {
     shard: &'l str,
     boundary: Boundary,
-    territory: Territory,
+    bounds: WorkflowBounds,
 }
 
 /// Refuses the leases if one is too wide for these files, or two overlap.
@@ -105,26 +119,28 @@ fn grants<'l>(
     leases: impl Iterator<Item = (&'l Lease, &'l Source)>,
     projects: &[Project<'_>],
     files: &[&RepoPath],
+    living: impl Fn() -> Vec<RepoPath>,
 ) -> Result<Vec<Grant<'l>>> {
     let (mut grants, mut refusals) = (Vec::<Grant<'_>>::new(), Vec::new());
     for (lease, source) in leases {
         let (shard, boundary) = (lease.shard.as_str(), lease.boundary());
-        let territory = Territory::new(lease.workflow.workflow(), projects);
-        let mut problems = territory.excesses(&boundary, files)?;
+        let mut bounds = WorkflowBounds::new(lease.workflow.workflow(), projects);
+        bounds.add_living_docs(&boundary, files, &living);
+        let mut problems = bounds.excesses(&boundary, files)?;
         for other in &grants {
             problems.extend(common_path(&boundary, &other.boundary)?.map(|path| {
                 OVERLAP.error(format!("`{}` and `{shard}` overlap: both allow {path}", other.shard))
             }));
         }
         refusals.extend(problems.into_iter().map(|problem| problem.in_file(source.name())));
-        grants.push(Grant { shard, boundary, territory });
+        grants.push(Grant { shard, boundary, bounds });
     }
     if refusals.is_empty() { Ok(grants) } else { Err(Error::Described(refusals)) }
 }
 
 impl Grant<'_> {
     fn covers(&self, path: &str) -> bool {
-        self.boundary.breach(path).is_none() && self.territory.holds(path)
+        self.boundary.breach(path).is_none() && self.bounds.holds(path)
     }
 
     fn judge(&self, difference: &Difference, repo: &Repo) -> Option<Diagnostic> {
@@ -137,7 +153,7 @@ impl Grant<'_> {
         };
         match self.boundary.violations(std::slice::from_ref(difference), repo.folder()).pop() {
             Some(violation) => Some(finding(&violation, verb)),
-            None if self.territory.holds(path) => None,
+            None if self.bounds.holds(path) => None,
             None => {
                 let message = format!("{path} {verb}, and the workflow may not write such a file");
                 Some(FORBIDDEN.error(message).in_file(path))

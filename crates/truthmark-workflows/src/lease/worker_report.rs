@@ -6,8 +6,8 @@ use serde_json::Value;
 use truthmark_repo::{Category, Diagnostic, RepoPath, Result, Rule, Source};
 
 use super::format::{self, Lease};
+use super::inputs::InputFiles;
 use super::issue::PARENT;
-use super::paperwork::Paperwork;
 use crate::manifest::{SubagentId, WorkflowId};
 
 const fn rule(code: &'static str, summary: &'static str, explanation: &'static str) -> Rule {
@@ -117,11 +117,11 @@ impl<'s> WorkerReport<'s> {
         &self,
         lease: Option<&Lease>,
         changed: &[RepoPath],
-        paperwork: &Paperwork,
+        inputs: &InputFiles,
     ) -> Vec<Diagnostic> {
         let mut problems = self.form_problems();
         problems.extend(lease.into_iter().flat_map(|lease| self.identity_problems(lease)));
-        let mismatches = self.files().map(|files| paperwork.mismatches(&files, changed));
+        let mismatches = self.files().map(|files| inputs.mismatches(&files, changed));
         problems.extend(mismatches.into_iter().flatten().map(|found| self.at(FILES, found)));
 
         let is_empty = |field| self.list(field).map(|entries| entries.is_empty());

@@ -20,7 +20,7 @@ workflows:
         - { request: Fix a typo in the README }
     invocation: automatic
     mode: truth-doc-write
-    writes: [truth-docs, routes]
+    writes: [truth-docs, living-docs, routes, claims]
     gates:
       - Each behavior change is in the doc that owns it.
       - Each new or changed claim rests on code you read.
@@ -64,7 +64,7 @@ workflows:
         - { request: Add comments to this function }
     invocation: request-or-handover
     mode: truth-doc-write
-    writes: [truth-docs, routes]
+    writes: [truth-docs, routes, claims]
     gates:
       - Each claim rests on code you read, and nothing planned is stated as present.
       - Each doc covers one behavior and is listed in a route.

@@ -190,8 +190,12 @@ pub enum Mode {
 pub enum WriteClass {
     /// The two lanes, and routed docs wherever they lie.
     TruthDocs,
+    /// Any doc that describes the code as it is now, less our managed block.
+    LivingDocs,
     /// The route index and the area files.
     Routes,
+    /// The claims ledger.
+    Claims,
     /// Source, tests and build files.
     Code,
     /// The portal's output folder.

@@ -55,8 +55,8 @@ fn each_neighbour_is_ruled_out_by_the_description_and_an_example() {
 fn authority_is_as_documented() {
     let row = |w: &Workflow| format!("{} {:?} {:?} {:?}", w.id, w.invocation, w.mode, w.writes);
     insta::assert_snapshot!(workflows().iter().map(row).collect::<Vec<_>>().join("\n"), @r"
-    truthmark-sync Automatic TruthDocWrite [TruthDocs, Routes]
-    truthmark-document RequestOrHandover TruthDocWrite [TruthDocs, Routes]
+    truthmark-sync Automatic TruthDocWrite [TruthDocs, LivingDocs, Routes, Claims]
+    truthmark-document RequestOrHandover TruthDocWrite [TruthDocs, Routes, Claims]
     truthmark-structure RequestOrHandover RouteWrite [Routes, TruthDocs]
     truthmark-realize Request CodeWrite [Code]
     truthmark-check Request ReadOnly []

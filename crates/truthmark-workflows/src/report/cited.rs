@@ -9,7 +9,7 @@ use regex::Regex;
 use truthmark_docs::classify::{is_prose, language};
 use truthmark_repo::{Category, Folder, RepoPath, Rule};
 
-use super::form::{CHANGED_CODE, DOCS_CREATED, DOCS_UPDATED, MANUAL_REVIEW};
+use super::form::{CHANGED_CODE, DOCS_CREATED, DOCS_UPDATED, MANUAL_REVIEW, OWNERSHIP};
 use super::parse::{Report, words};
 use super::{Item, Validation, claims};
 
@@ -32,8 +32,16 @@ pub const UNCHANGED: Rule = Rule {
         earlier `--base`",
 };
 
-const READ: [&str; 4] =
-    [CHANGED_CODE, "Implementation reviewed", "Ownership reviewed", MANUAL_REVIEW];
+pub const CODE_UNCHANGED: Rule = Rule {
+    code: "report-code-unchanged",
+    category: Category::Report,
+    summary: "A report gives code as changed which did not change",
+    explanation: "Each file under `Changed code reviewed` must differ from the base.",
+    help: "list code that was only read under `Evidence checked`; if the base already holds the \
+        change, pass an earlier `--base`",
+};
+
+const READ: [&str; 4] = [CHANGED_CODE, "Implementation reviewed", OWNERSHIP, MANUAL_REVIEW];
 const WRITTEN: [&str; 5] =
     [DOCS_UPDATED, DOCS_CREATED, "Truth docs split", "Truth docs restructured", "Routing updated"];
 
@@ -98,18 +106,27 @@ pub fn check(report: &Report<'_>, checkout: &Checkout<'_>, validation: &mut Vali
             || target.is_some_and(|target| changed.contains(target.as_str()))
             || (changed_names.contains(path) && !checkout.has(path))
     };
-    let mut unchanged = Vec::new();
-    for item in entries(&WRITTEN).filter(|item| !is_denial(&item.text)) {
-        // Later paths in a sentence are what the doc now links to or describes.
-        let said = (checkout.citations(item).into_iter().enumerate())
-            .filter(|(at, cited)| cited.leads || (*at == 0 && is_prose(&cited.path)))
-            .filter(|(_, cited)| !is_denial(cited.remark));
-        let unfounded = said.filter(|(_, cited)| exists(&cited.path) && !is_changed(&cited.path));
-        unchanged.extend(unfounded.map(|(_, Citation { path, .. })| {
-            report.mark(UNCHANGED.error(format!("{path} did not change")), item)
-        }));
+    let unchanged = |labels: &'static [&str], rule: &'static Rule| {
+        let mut found = Vec::new();
+        for item in entries(labels).filter(|item| !is_denial(&item.text)) {
+            // Later paths in a sentence are what the doc now links to or describes.
+            let said = (checkout.citations(item).into_iter().enumerate())
+                .filter(|(at, cited)| cited.leads || (*at == 0 && is_prose(&cited.path)))
+                .filter(|(_, cited)| !is_denial(cited.remark));
+            let unfounded =
+                said.filter(|(_, cited)| exists(&cited.path) && !is_changed(&cited.path));
+            found.extend(unfounded.map(|(_, Citation { path, .. })| {
+                report.mark(rule.error(format!("{path} did not change")), item)
+            }));
+        }
+        found
+    };
+    validation
+        .record("every doc that it says it wrote did change", unchanged(&WRITTEN, &UNCHANGED));
+    if !report.section(CHANGED_CODE).is_empty() {
+        let code = unchanged(&[CHANGED_CODE], &CODE_UNCHANGED);
+        validation.record("the code that it gives as changed did change", code);
     }
-    validation.record("every doc that it says it wrote did change", unchanged);
 }
 
 /// The code that a Sync report gives as changed.
@@ -123,7 +140,7 @@ fn names(paths: &[RepoPath]) -> BTreeSet<String> {
     paths.iter().map(|path| path.file_name().to_owned()).collect()
 }
 
-fn is_denial(text: &str) -> bool {
+pub fn is_denial(text: &str) -> bool {
     let words = words(text) + " ";
     let opens_with_path = text.split_whitespace().next().is_some_and(is_prose);
     !opens_with_path && DENIALS.iter().any(|denial| words.starts_with(denial))

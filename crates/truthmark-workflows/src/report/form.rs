@@ -13,11 +13,12 @@ pub const MALFORMED: Rule = Rule {
     explanation: "A report opens with a line such as `Truth Sync: completed`, and that status \
         decides which sections it needs. Each claim needs its evidence and a result. Headings, \
         bold labels, letter case, bullets and blank lines make no difference.",
-    help: "follow the example in the skill's `support/report.md`",
+    help: "follow the example in the skill's `support/report-template.md`",
 };
 
 pub const REASON: &str = "Reason";
 pub const CHANGED_CODE: &str = "Changed code reviewed";
+pub const OWNERSHIP: &str = "Ownership reviewed";
 pub const INTENT: &str = "Sync Intent";
 pub const EVIDENCE: &str = "Evidence checked";
 pub const DOCS_UPDATED: &str = "Truth docs updated";
@@ -79,7 +80,7 @@ impl Kind {
         match (self, status) {
             (Self::Sync, Status::Completed) => &[
                 &[CHANGED_CODE],
-                &["Ownership reviewed"],
+                &[OWNERSHIP],
                 &[DOCS_UPDATED],
                 &["Decision/rationale captured"],
                 &[EVIDENCE],
@@ -87,7 +88,7 @@ impl Kind {
             ],
             (Self::Document, Status::Completed) => &[
                 &["Implementation reviewed"],
-                &["Ownership reviewed"],
+                &[OWNERSHIP],
                 &[DOCS_UPDATED, DOCS_CREATED],
                 &[EVIDENCE],
                 &["Notes"],

@@ -2,6 +2,7 @@
 
 mod cited;
 mod claims;
+mod completed;
 mod form;
 mod parse;
 mod skipped;
@@ -16,8 +17,15 @@ use parse::Report;
 use truthmark_docs::Project;
 use truthmark_repo::{Base, Change, Changes, Diagnostic, Error, Repo, Result, Rule, Side, Source};
 
-pub(crate) const RULES: &[&Rule] =
-    &[&form::MALFORMED, &cited::MISSING, &cited::UNCHANGED, &skipped::UNFOUNDED];
+pub(crate) const RULES: &[&Rule] = &[
+    &form::MALFORMED,
+    &cited::MISSING,
+    &cited::UNCHANGED,
+    &cited::CODE_UNCHANGED,
+    &completed::UNFINISHED,
+    &completed::UNKNOWN_AREA,
+    &skipped::UNFOUNDED,
+];
 
 /// What a validator established, and what it found wrong.
 #[derive(Debug, Clone, Default)]
@@ -79,16 +87,23 @@ pub fn validate_in(
     {
         changes = repo.changes(earlier, Side::Worktree)?;
     }
+    repo.ensure_readable(&changes.files)?;
     let changed: Vec<_> = changes.files.iter().flat_map(Change::paths).cloned().collect();
     let checkout = Checkout { folder: repo.folder(), changed: &changed };
     let mut validation = check(&report, Some(&checkout));
-    validation.checks.push(format!("the change is measured from {}", changes.base.name));
-    if report.status == Status::Skipped {
-        let tree = repo.tree(Side::Worktree)?;
-        if let Some(project) = Project::open(&tree)? {
-            skipped::check(&report, &project, &changes, &mut validation)?;
-        }
+    let tree = repo.tree(Side::Worktree)?;
+    let project = Project::open_or_bare(&tree)?;
+    if report.status == Status::Completed && project.uses_routes() {
+        completed::check_areas(&report, &project, &mut validation);
     }
+    match (kind, report.status) {
+        (Kind::Sync, Status::Completed) => {
+            completed::check_change(&report, &project, &changes, &mut validation)?
+        }
+        (_, Status::Skipped) => skipped::check(&report, &project, &changes, &mut validation)?,
+        _ => {}
+    }
+    validation.checks.push(format!("the change is measured from {}", changes.base.name));
     Ok(validation)
 }
 
@@ -109,19 +124,26 @@ fn before_reviewed_commit(
     changes: &Changes,
 ) -> Result<Option<Base>> {
     const MAX_COMMITS: usize = 5;
-    let code = cited::changed_code(report, repo.folder());
-    let is_committed = !code.is_empty() && code.iter().all(|path| changes.get(path).is_none());
+    let mut code = cited::changed_code(report, repo.folder());
+    // Some of the work may be committed, and the rest not yet.
+    code.retain(|path| changes.get(path).is_none());
     let Some(head) =
-        repo.head().filter(|_| is_committed && changes.base.commit.as_ref() == repo.head())
+        repo.head().filter(|_| !code.is_empty() && changes.base.commit.as_ref() == repo.head())
     else {
         return Ok(None);
     };
+    let mut earliest = None;
     for name in (1..=MAX_COMMITS).map(|back| format!("HEAD~{back}")) {
         let Some(commit) = repo.commit(&name)? else { break };
         let since = repo.changes_between(&commit, head)?;
-        if code.iter().filter_map(|path| since.get(path)).any(|change| change.before.is_some()) {
-            return Ok(Some(Base { name, commit: Some(commit) }));
+        let unexplained = code.len();
+        code.retain(|path| since.get(path).is_none());
+        if code.len() < unexplained {
+            earliest = Some(Base { name, commit: Some(commit) });
+        }
+        if code.is_empty() {
+            break;
         }
     }
-    Ok(None)
+    Ok(earliest)
 }

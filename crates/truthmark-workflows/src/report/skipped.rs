@@ -6,7 +6,7 @@ use truthmark_repo::{Category, Changes, Result, Rule, Severity};
 use super::Validation;
 use super::form::REASON;
 use super::parse::{Report, words};
-use crate::status::Owed;
+use crate::pending::Pending;
 
 pub const UNFOUNDED: Rule = Rule {
     code: "report-skip-unfounded",
@@ -14,7 +14,7 @@ pub const UNFOUNDED: Rule = Rule {
     summary: "Truth Sync was skipped although the change calls for it",
     explanation: "It is an error if the change left a doc line false, or if the reason says that \
         no code changed while owned code did and its docs did not. Under any other reason, such \
-        as a rename with no effect, that code is a review.",
+        as a refactoring, that code is a review.",
     help: "run Truth Sync, and report `completed` even if every doc still holds",
 };
 
@@ -36,7 +36,7 @@ pub fn check(
     changes: &Changes,
     validation: &mut Validation,
 ) -> Result<()> {
-    let Owed { false_lines, untouched } = Owed::of(project, changes)?;
+    let Pending { false_lines, claims, unread } = Pending::of(project, changes, |_| true)?;
     let reasons = report.section(REASON);
     let denies_change = reasons
         .iter()
@@ -48,12 +48,13 @@ pub fn check(
         let place = line.place().unwrap_or_default();
         UNFOUNDED.error(format!("the change left {place} false: {}", line.message))
     });
-    let untouched = untouched.iter().map(|owed| {
-        let (file, area) = (&owed.code, &owed.area.name);
+    let unread = unread.iter().map(|unread| {
+        let (file, area) = (&unread.code, &unread.area.name);
         UNFOUNDED.finding(severity, format!("{file} changed, and the docs of {area} did not"))
     });
     let reason = reasons.first().unwrap_or(&report.headline);
-    let findings = false_lines.chain(untouched).map(|finding| report.mark(finding, reason));
+    let findings = false_lines.chain(unread).map(|finding| report.mark(finding, reason));
     validation.record("the change left Truth Sync nothing to do", findings);
+    validation.diagnostics.extend(claims);
     Ok(())
 }

@@ -1,17 +1,18 @@
 //! What a workflow may do in this checkout, and what the change leaves for it.
 
-mod owed;
 mod paths;
 mod state;
 
-pub(crate) use owed::{Owed, Untouched};
+pub(crate) use paths::docs_to_repair;
 pub use state::{ActionContext, Applicability, State, WorkflowCard, WorkflowState};
+use truthmark_check::Scope;
+use truthmark_claims::LEDGER_FOLDER;
 use truthmark_docs::{Config, Impact, ImpactSet, Project};
 use truthmark_reading::{DEFAULT_BUDGET, ReadingList};
 use truthmark_repo::{Category, Diagnostic, Repo, RepoPath, Result, Rule, View};
 
-use crate::check::{self, Scope};
-use crate::manifest::{Mode, WorkflowId};
+use crate::install;
+use crate::manifest::{Mode, WorkflowId, WriteClass};
 
 pub(crate) const RULES: &[&Rule] = &[&UNKNOWN];
 
@@ -44,7 +45,13 @@ pub fn of(repo: &Repo, id: WorkflowId, base: Option<&str>) -> Result<WorkflowSta
     let impact = changes.map(|changes| Impact::of_changes(&project, changes)).unwrap_or_default();
     let read = |changes| ReadingList::of(&tree, Some(&project), changes, DEFAULT_BUDGET);
     let (findings, reading) = rayon::join(
-        || check::findings(&project, changes.map_or(Scope::All, Scope::WithChange)),
+        || {
+            truthmark_check::findings(
+                &project,
+                changes.map_or(Scope::All, Scope::WithChange),
+                install::findings,
+            )
+        },
         || changes.filter(|_| id != WorkflowId::Realize).map(read).transpose(),
     );
     let (findings, reading) = (findings?, reading?.unwrap_or_default());
@@ -55,11 +62,17 @@ pub fn of(repo: &Repo, id: WorkflowId, base: Option<&str>) -> Result<WorkflowSta
     let context = &mut state.action_context;
     context.route_files.clone_from(&project.routes.files);
     context.primary_truth_docs = impact.owning_docs().into_iter().cloned().collect();
+    let mut others = Default::default();
     if id == WorkflowId::Sync {
+        others = docs_to_repair(&diagnostics, &reading.sections);
+        others.retain(|doc| !project.routes.is_routed(doc));
         context.candidate_stale_truth_docs =
             paths::candidates(&project, &impact, &set, &diagnostics);
     }
-    paths::grant(context, &project, changes.map(|_| &impact));
+    paths::grant(context, &project, changes.map(|_| &impact), &others);
+    if id.workflow().may_write(WriteClass::Claims) && tree.is_folder(LEDGER_FOLDER) {
+        context.allowed_write_paths.insert(0, format!("{LEDGER_FOLDER}/**"));
+    }
     state.sections = reading.sections;
     Ok(state.with(set, diagnostics))
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use truthmark_docs::library::is_doc;
 use truthmark_docs::{Area, Impact, ImpactSet, Project, RoutedDoc};
+use truthmark_reading::Section;
 use truthmark_repo::{Category, Diagnostic, RepoPath};
 
 use super::ActionContext;
@@ -35,14 +37,28 @@ pub fn candidates(
     routed.filter(|doc| found.contains(doc.as_str()) && !primary.contains(doc)).cloned().collect()
 }
 
+/// The docs that drift or the reading list sends Sync to.
+pub fn docs_to_repair(findings: &[Diagnostic], sections: &[Section]) -> BTreeSet<RepoPath> {
+    let named =
+        findings.iter().filter(|it| matches!(it.category, Category::Drift | Category::Claims));
+    let named = named.filter_map(|finding| RepoPath::parse(finding.file.as_deref()?).ok());
+    // A false doc comment lies in code, which Sync never writes.
+    named.filter(is_doc).chain(sections.iter().map(|section| section.file.clone())).collect()
+}
+
 fn relations(doc: &RoutedDoc) -> impl Iterator<Item = &RepoPath> {
     doc.realized_by.iter().chain(&doc.realizes).chain(&doc.depends_on)
 }
 
 /// Fills in the write paths, whatever the state: an error must not bar the doc that needs fixing.
 ///
-/// With no change to go by, every area is in scope.
-pub fn grant(context: &mut ActionContext, project: &Project<'_>, impact: Option<&Impact<'_>>) {
+/// With no change to go by, every area is in scope. `others` are docs outside the routes.
+pub fn grant(
+    context: &mut ActionContext,
+    project: &Project<'_>,
+    impact: Option<&Impact<'_>>,
+    others: &BTreeSet<RepoPath>,
+) {
     // Realize starts from a doc that the user names, which need not have changed.
     let impact = impact.filter(|i| context.mode != Mode::CodeWrite || !i.areas.is_empty());
     let areas: Vec<&Area> = match impact {
@@ -50,7 +66,8 @@ pub fn grant(context: &mut ActionContext, project: &Project<'_>, impact: Option<
         None => project.routes.areas.iter().collect(),
     };
     let docs = areas.iter().flat_map(|area| area.doc_paths());
-    let docs = docs.chain(&context.route_files).chain(&context.candidate_stale_truth_docs);
+    let docs =
+        docs.chain(&context.route_files).chain(&context.candidate_stale_truth_docs).chain(others);
     let docs = sorted(docs.map(RepoPath::as_str));
     match context.mode {
         Mode::ReadOnly => {}

@@ -193,6 +193,11 @@ impl WorkflowState {
                 "Fix the errors in the files that you may write, and report the others.",
             ),
             (!self.sections.is_empty(), "Read the listed lines beside the changed code."),
+            (
+                is_sync
+                    && diagnostics.iter().any(|finding| *finding.rule == truthmark_claims::STALE),
+                "Recheck each stale claim, and record the result with `truthmark claims record`.",
+            ),
             (is_sync, "Search all docs for each old name and value."),
             (is_sync, "Finish with `truthmark validate sync-report FILE`."),
             (writes && !is_sync, "Run `truthmark check` when you have finished."),

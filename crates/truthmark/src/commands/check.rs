@@ -1,9 +1,10 @@
 //! `truthmark check`.
 
+use truthmark_check::{Request, Unconfigured};
 use truthmark_docs::Project;
 use truthmark_drift::Drift;
 use truthmark_repo::{Error, Repo, Result, Side};
-use truthmark_workflows::check::{self, Request, Unconfigured};
+use truthmark_workflows::install;
 
 use crate::cli::{Context, Format, FormatArg};
 use crate::outcome::{Outcome, count, tally};
@@ -35,7 +36,7 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let repo = context.repo()?;
     let known_rules = &crate::rules::all();
     let request = Request { base: base.as_deref(), staged, new_only, known_rules };
-    let mut report = match check::run(&repo, request) {
+    let mut report = match truthmark_check::run(&repo, request, install::findings) {
         Ok(report) => report,
         Err(error) if context.format == Format::Json => return Ok(stopped(&repo, error)),
         Err(error) => return Err(error),

@@ -71,7 +71,9 @@ fn of_paths(project: &Project<'_>, paths: &[&str]) -> Result<Outcome> {
     let docs = best_docs(project, &impact.paths);
     let mut text = String::new();
     if !docs.is_empty() {
-        let lines = docs.iter().map(|found| format!("  {}: {}\n", found.doc, found.reason));
+        let lines = docs
+            .iter()
+            .map(|found| format!("  {}: {}\n", printable_line(&found.doc), found.reason));
         text = format!("Best docs\n{}\n", lines.collect::<String>());
     }
     text += &routes(&set, &docs.iter().map(|found| &found.doc).collect::<Vec<_>>());
@@ -126,7 +128,7 @@ fn routes(impact: &ImpactSet, best: &[&RepoPath]) -> String {
         text.push('\n');
     }
     for doc in &impact.citing_docs {
-        let _ = writeln!(text, "{}", doc_line(&doc.path));
+        let _ = writeln!(text, "{}", printable_line(&doc_line(&doc.path)));
         list(&mut text, "cites", shortened(&doc.cites));
         text.push('\n');
     }
@@ -150,6 +152,11 @@ pub(super) fn list(
     items: impl IntoIterator<Item = impl std::fmt::Display>,
 ) {
     for (index, item) in items.into_iter().enumerate() {
-        let _ = writeln!(text, "  {:5} {item}", if index == 0 { label } else { "" });
+        let _ = writeln!(
+            text,
+            "  {:5} {}",
+            if index == 0 { label } else { "" },
+            printable_line(&item.to_string())
+        );
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::json;
+use truthmark_repo::text::printable_line;
 use truthmark_repo::{Category, RepoPath, Result};
 use truthmark_workflows::manifest::WorkflowId;
 use truthmark_workflows::status::{self, WorkflowState};
@@ -82,7 +83,7 @@ fn listing(heading: &str, entries: &[String]) -> String {
     }
     let mut text = format!("{heading}:\n");
     for entry in entries.iter().take(MAX_LISTED) {
-        let _ = writeln!(text, "  {entry}");
+        let _ = writeln!(text, "  {}", printable_line(entry));
     }
     if entries.len() > MAX_LISTED {
         let _ = writeln!(text, "  and {} more, listed by --json", entries.len() - MAX_LISTED);

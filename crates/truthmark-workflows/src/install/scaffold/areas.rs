@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde::Serialize;
 use truthmark_docs::library::DocFile;
 use truthmark_reading::{Description, describing_docs};
-use truthmark_repo::{RepoPath, Tree};
+use truthmark_repo::{RepoPath, Tree, split_name};
 
 use super::patterns::{folders, literal};
 use super::units::{self, Unit};
@@ -73,16 +73,26 @@ fn strongest(found: Vec<Description>) -> Vec<RepoPath> {
     strong.take(MAX_DOCS).map(|found| found.doc).collect()
 }
 
-/// The README of the package or folder that a unit is a part of. The top one describes no part.
+/// The README of the package or folder that a unit is a part of, if it speaks of that part.
 fn enclosing_readme<'d>(unit: &Unit, docs: &'d [DocFile]) -> Option<&'d RepoPath> {
+    let name = split_name(unit.folder).1.to_lowercase();
+    let names_it = |doc: &&DocFile| {
+        let mut prose = doc.source.text().lines().filter(|line| !line.contains("── "));
+        prose.any(|line| line.to_lowercase().contains(&name))
+    };
     let outer = folders(unit.files[0]).rev().filter(|folder| folder.len() <= unit.folder.len());
-    outer.filter(|_| unit.holds_its_docs()).find_map(|folder| {
-        let start = format!("{folder}/README.");
-        let is_readme =
-            |doc: &&DocFile| doc.path.strip_prefix(&start).is_some_and(|end| !end.contains('.'));
-        let near = docs[docs.partition_point(|doc| *doc.path < *start)..].iter();
-        near.take_while(|doc| doc.path.starts_with(&start)).find(is_readme).map(|doc| &doc.path)
-    })
+    outer
+        .filter(|_| unit.holds_its_docs())
+        .find_map(|folder| {
+            let start = format!("{folder}/README.");
+            let is_readme = |doc: &&DocFile| {
+                doc.path.strip_prefix(&start).is_some_and(|end| !end.contains('.'))
+            };
+            let near = docs[docs.partition_point(|doc| *doc.path < *start)..].iter();
+            near.take_while(|doc| doc.path.starts_with(&start)).find(is_readme)
+        })
+        .filter(names_it)
+        .map(|doc| &doc.path)
 }
 
 /// The patterns of some units, with one for each folder whose code they cover whole.

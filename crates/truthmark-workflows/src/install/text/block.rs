@@ -26,7 +26,7 @@ pub struct Damage {
 /// The blocks of a file, and the markers that belong to none.
 #[derive(Debug, Default)]
 pub struct Markers {
-    blocks: Vec<Block>,
+    pub blocks: Vec<Block>,
     strays: Vec<Damage>,
 }
 

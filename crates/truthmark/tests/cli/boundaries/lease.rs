@@ -181,7 +181,8 @@ fn a_lease_wider_than_its_workflow_is_refused() {
         ("sync", "src/**", false),
         ("sync", "**", false),
         ("sync", "not/there/**", false),
-        ("sync", "README.md", false),
+        ("sync", "README.md", true),
+        ("document", "README.md", false),
         ("sync", "../outside.md", false),
         ("document", CONFIG, false),
         ("structure", "docs/truthmark/templates/**", false),
@@ -270,5 +271,44 @@ fn a_lease_that_cannot_be_read_gives_no_verdict() {
         (SAMPLE.replace("shard: auth", "shard: [a]"), "error lease-invalid ../lease.yml:4"),
     ] {
         assert_eq!(verify(repo.write(LEASE, text), "").expect(2).findings(), [finding]);
+    }
+}
+
+fn installed_with_false_lines() -> TestRepo {
+    let (repo, line) = (project(), "# Rules\n\n`SESSION_MINUTES` defaults to 30.\n");
+    repo.write_all(&[("AGENTS.md", line), (OWN_SKILL, line), ("CHANGELOG.md", line)]);
+    run(&repo, "init --platform codex").expect(0);
+    repo.commit("install").edit(CODE, "30", "45");
+    repo
+}
+
+const OWN_SKILL: &str = ".agents/skills/deploy/SKILL.md";
+
+#[test]
+fn sync_may_repair_the_living_docs_that_drift_names() {
+    let repo = installed_with_false_lines();
+    issue(&repo, "");
+    verify(repo.edit("AGENTS.md", "to 30", "to 45").edit(OWN_SKILL, "30", "45"), "").expect(0);
+    let ours = ".agents/skills/truthmark-sync/SKILL.md";
+    repo.edit("CHANGELOG.md", "30", "45").edit("README.md", "Shop", "Mine").write(ours, "Mine\n");
+    assert_eq!(verify(&repo, "").findings(), off_lease(&[ours, "CHANGELOG.md", "README.md"]));
+
+    // Taking the stamp off a file of ours does not make it the user's.
+    repo.edit(LEASE, "allowedWrites:\n", &format!("allowedWrites:\n- {ours}\n"));
+    assert_eq!(verify(&repo, "").expect(2).findings(), ["error lease-too-wide ../lease.yml"]);
+}
+
+#[test]
+fn no_lease_covers_the_managed_block() {
+    let edits: [fn(&TestRepo) -> &TestRepo; 3] = [
+        |repo| repo.edit("AGENTS.md", "before you finish", "if you like"),
+        |repo| repo.edit("AGENTS.md", "<!-- truthmark:start -->", ""),
+        |repo| repo.remove("AGENTS.md"),
+    ];
+    for edit in edits {
+        let repo = installed_with_false_lines();
+        issue(repo.edit("AGENTS.md", "# Rules", "# Not yet committed"), "--allow AGENTS.md");
+        let found = verify(edit(&repo), "").expect(1).findings();
+        assert_eq!(found, ["error forbidden-actual-diff AGENTS.md"]);
     }
 }

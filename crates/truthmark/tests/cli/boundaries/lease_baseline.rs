@@ -151,7 +151,10 @@ proptest! {
         }
         let mut expected = contents(&repo);
         expected.retain(|path, after| before[path] != *after);
-        let is_inside = expected.keys().all(|path| path.starts_with("docs/"));
+        // The reading list may have brought the README into the lease.
+        let lease = repo.read(super::LEASE);
+        let allowed = lease.split("allowedWrites:").nth(1).and_then(|it| it.split_once(':')).unwrap().0;
+        let is_inside = expected.keys().all(|path| path.starts_with("docs/") || allowed.contains(path));
         prop_assert_eq!(changed(&repo), expected.into_keys().collect::<Vec<_>>());
         prop_assert_eq!(verify(&repo, "").code, i32::from(!is_inside));
     }

@@ -1,5 +1,6 @@
 //! The finish hook, leases, reports and `workflow status`.
 
+mod claims;
 mod hook;
 mod lease;
 mod lease_baseline;

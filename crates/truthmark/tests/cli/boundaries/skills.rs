@@ -36,10 +36,14 @@ fn the_example_reports_pass_only_where_they_are_true() {
         let repo = installed();
         let skill = skill(&repo, workflow);
         let report = example(&skill, "Truth ");
+        let area = if workflow == "sync" { "HTTP" } else { "Export" };
+        repo.edit(super::ROUTES, "Billing", area);
         let line = command(&skill, "validate").replace("FILE", "../report.md");
         run(repo.write("../report.md", report), &line).expect(1);
         for path in report.split_whitespace().filter(|w| w.contains('/') && w.contains('.')) {
-            repo.write(path, "written");
+            if !repo.exists(path) {
+                repo.write(path, "written");
+            }
         }
         run(&repo, &line).expect(0);
     }

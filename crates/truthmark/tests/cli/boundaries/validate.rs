@@ -39,6 +39,14 @@ fn a_report_is_held_against_the_branch() {
        |
        = help: make the edit or take it out of the report; if the base already holds it, pass an earlier `--base`
 
+    error[report-unfinished]: docs/truthmark/engineering/auth.md:3 is still false: `SESSION_MINUTES` is now 45, but this line says 30
+     --> ../report.md:1:1
+      |
+    1 | Truth Sync: completed
+      | ^^^^^^^^^^^^^^^^^^^^^
+      |
+      = help: mend it and validate again, or report `blocked` with the reason
+
     validate-sync-report: failed
     ");
     repo.edit(DOC, "30", "45").commit("sync");
@@ -55,6 +63,9 @@ fn a_report_is_held_against_the_branch() {
             "each claim has its evidence and a result",
             "every cited file exists",
             "every doc that it says it wrote did change",
+            "the code that it gives as changed did change",
+            "every area that it cites exists",
+            "the change leaves no false line and no new error",
             "the change is measured from main"
           ],
           "helper": "validate-sync-report",
@@ -84,7 +95,13 @@ fn lines_may_end_in_a_bare_carriage_return() {
     repo.edit(CODE, "30", "45");
     for ending in ["", "\n"] {
         let found = validate(&repo, &format!("{report}{ending}"), "--json").findings();
-        assert_eq!(found, ["error report-doc-unchanged ../report.md:10"]);
+        assert_eq!(
+            found,
+            [
+                "error report-doc-unchanged ../report.md:10",
+                "error report-unfinished ../report.md:1"
+            ]
+        );
     }
 }
 
@@ -113,10 +130,43 @@ fn a_skip_needs_a_reason_that_the_change_bears_out() {
     repo.edit(CODE, "export const", "// In minutes.\nexport const");
     assert_eq!(skip("formatting only"), [""; 0]);
     repo.edit(OTHER_CODE, "sum", "amount");
-    assert_eq!(skip("a rename with no effect"), ["review report-skip-unfounded ../report.md:4"]);
+    assert_eq!(skip("a private rename"), [""; 0]);
+    repo.edit(OTHER_CODE, "-amount", "0 - amount");
+    assert_eq!(skip("a refactoring"), ["review report-skip-unfounded ../report.md:4"]);
     assert_eq!(skip("Documentation-only change"), ["error report-skip-unfounded ../report.md:4"]);
     repo.edit(CODE, "30", "45");
     assert_eq!(skip("a rename with no effect")[0], "error report-skip-unfounded ../report.md:4");
+}
+
+#[test]
+fn a_completed_report_cites_real_areas_and_changed_code_and_leaves_no_new_error() {
+    let repo = on_branch();
+    repo.edit(CODE, "30", "45").edit(DOC, "30", "45");
+    let findings = |old: &str, new: &str| {
+        validate(&repo, &sync_report().replace(old, new), "--json").findings()
+    };
+    for known in [
+        "The `auth` area",
+        "Area: Billing",
+        "None",
+        "Routes reviewed",
+        super::ROUTES,
+        "I read all of them, and they are right",
+    ] {
+        assert_eq!(findings("- Auth", &format!("- {known}")), [""; 0], "{known}");
+    }
+    for unknown in ["Payments", "Area: `Payments`", "Payments (src/auth/session.ts)"] {
+        assert_eq!(
+            findings("- Auth", &format!("- {unknown}")),
+            ["error report-area-unknown ../report.md:7"]
+        );
+    }
+    let also =
+        |remark: &str| findings("\n\nOwnership", &format!("\n- {OTHER_CODE}{remark}\n\nOwnership"));
+    assert_eq!(also(""), ["error report-code-unchanged ../report.md:5"]);
+    assert_eq!(also(" (unchanged, a caller)"), [""; 0]);
+    repo.edit(DOC, "45.", "45. See [more](gone.md).");
+    assert_eq!(findings("Notes", "Notes"), ["error report-unfinished ../report.md:1"]);
 }
 
 const BY_HAND: &str = "allowedWrites: [docs/**/*.md]\nforbiddenWrites: [src/**]\n";

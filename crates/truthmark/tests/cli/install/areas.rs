@@ -54,12 +54,19 @@ fn a_doc_is_routed_to_the_code_that_it_mentions_unless_it_is_a_record_or_a_trans
 }
 
 #[test]
-fn a_large_package_is_divided_and_its_readme_keeps_the_rest() {
+fn a_large_package_is_divided_and_its_readme_keeps_the_parts_that_it_names() {
     let part = |name| (0..12).map(|n| format!(" shop/{name}/m{n}.py")).collect::<String>();
-    let files = ["shop/README.md docs/tax.md", &part("cart"), &part("tax"), &part("users")];
+    let files = [
+        "shop/README.md=Users+fill+a+cart. docs/tax.md",
+        &part("cart"),
+        &part("tax"),
+        &part("users"),
+        &part("wire"),
+    ];
     insta::assert_snapshot!(proposal(&files.concat()), @r"
     shop: shop/cart/** shop/users/** -> shop/README.md
     tax: shop/tax/** -> docs/tax.md
+    Not Documented: shop/wire/**
     ");
 }
 

@@ -44,7 +44,7 @@ const MAX_EVIDENCE: usize = 2;
 
 /// How far a check got.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Extent {
+pub(crate) enum Extent {
     Config,
     Tree,
     Change,
@@ -52,7 +52,7 @@ pub(super) enum Extent {
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Scorecard {
+pub(crate) struct Scorecard {
     schema_version: &'static str,
     dimensions: Vec<Dimension>,
 }

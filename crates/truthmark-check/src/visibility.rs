@@ -11,7 +11,7 @@ const BROAD_FOLDERS: [&str; 6] = ["app", "apps", "packages", "server", "services
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Visibility {
+pub(crate) struct Visibility {
     route_precision: Precision,
     unmapped_surface_count: usize,
     stale_generated_surface_count: usize,

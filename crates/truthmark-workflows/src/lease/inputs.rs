@@ -9,12 +9,12 @@ use super::worker_report::FILES_MISMATCH;
 
 /// Saving a lease or a report inside the repository is the parent's doing, never the worker's.
 #[derive(Debug, Default)]
-pub struct Paperwork {
+pub struct InputFiles {
     root: PathBuf,
     files: Vec<RepoPath>,
 }
 
-impl Paperwork {
+impl InputFiles {
     /// Each source is named by the path that it was read from.
     pub fn new<'s>(repo: &Repo, sources: impl IntoIterator<Item = &'s Source>) -> Self {
         let place = |source: &Source| repo.path_of(Path::new("."), source.name().as_ref()).ok()?;

@@ -9,7 +9,7 @@ use truthmark_repo::Diagnostic;
 /// Adds drift's findings, so that one fault is reported once.
 ///
 /// Drift knows what became of a symbol, so there its finding stays. For a path, ours does.
-pub(super) fn merge(own: &mut Vec<Diagnostic>, mut drift: Vec<Diagnostic>) {
+pub(crate) fn merge(own: &mut Vec<Diagnostic>, mut drift: Vec<Diagnostic>) {
     let (symbols, paths): (Vec<_>, Vec<_>) =
         std::mem::take(own).into_iter().partition(|finding| *finding.rule == SYMBOL_MISSING);
     let claimed = Errors::of(&paths);

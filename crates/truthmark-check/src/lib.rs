@@ -7,15 +7,14 @@ mod visibility;
 
 use serde::Serialize;
 pub use truthmark_docs::check::Scope;
-use truthmark_docs::check::{self as doc_rules, Findings};
+use truthmark_docs::check::{self as doc_rules, Findings, MoreRules};
 use truthmark_docs::{Impact, ImpactSet, Project};
 use truthmark_drift::Drift;
-use truthmark_repo::{Category, Diagnostic, Repo, Result, Rule, View};
+use truthmark_repo::{Category, Changes, Diagnostic, Repo, Result, Rule, View};
 
 use self::scope::BranchScope;
 use self::scorecard::{Extent, Scorecard};
 use self::visibility::Visibility;
-use crate::install;
 
 /// The order in which findings are listed. Any other category comes last.
 const CATEGORIES: [Category; 14] = [
@@ -79,7 +78,8 @@ impl Unconfigured {
     }
 }
 
-pub fn run(repo: &Repo, request: Request<'_>) -> Result<Report> {
+/// `generated` checks the files that `init` wrote.
+pub fn run(repo: &Repo, request: Request<'_>, generated: MoreRules) -> Result<Report> {
     let (tree, changes) = repo.view(match request {
         Request { staged: true, .. } => View::Staged,
         Request { base: None, new_only: false, .. } => View::Worktree,
@@ -91,7 +91,7 @@ pub fn run(repo: &Repo, request: Request<'_>) -> Result<Report> {
         Some(changes) => Scope::WithChange(changes),
         None => Scope::All,
     };
-    let Findings { mut reported, old, citations } = findings(&project, scope)?;
+    let Findings { mut reported, old, citations } = findings(&project, scope, generated)?;
     let mut unknown = project.unknown_rules(request.known_rules);
     project.config.apply_rules(&mut unknown);
     reported.splice(..0, unknown);
@@ -112,20 +112,24 @@ pub fn run(repo: &Repo, request: Request<'_>) -> Result<Report> {
 }
 
 /// Every finding of `check`, in order. Drift is among them if the scope has a change.
-pub fn findings(project: &Project<'_>, scope: Scope<'_>) -> Result<Findings> {
-    let generated = |project: &Project<'_>| install::findings(project.tree, &project.config);
-    let drift =
-        || scope.changes().map(|changes| Drift::new(project.tree, Some(project)).of(changes));
-    let (own, drift) = rayon::join(|| doc_rules::run(project, scope, generated), drift);
-    let mut findings = own?;
-    let mut drift = drift.transpose()?.map(|report| report.diagnostics).unwrap_or_default();
+pub fn findings(project: &Project<'_>, scope: Scope<'_>, generated: MoreRules) -> Result<Findings> {
+    let of_change = || scope.changes().map(|changes| drift(project, changes));
+    let (own, drift) = rayon::join(|| doc_rules::run(project, scope, generated), of_change);
+    let (mut findings, drift) = (own?, drift.transpose()?.unwrap_or_default());
     project.config.apply_rules(&mut findings.reported);
-    project.config.apply_rules(&mut drift);
     overlap::merge(&mut findings.reported, drift);
     findings.reported.sort_by_cached_key(|finding| {
         let rank = CATEGORIES.iter().position(|category| *category == finding.category);
         let position = finding.span.map(|span| (span.line, span.column));
         (rank.unwrap_or(CATEGORIES.len()), finding.file.clone(), position)
     });
+    Ok(findings)
+}
+
+/// The false lines and stale claims of a change, at the levels that the config gives them.
+pub fn drift(project: &Project<'_>, changes: &Changes) -> Result<Vec<Diagnostic>> {
+    let mut findings = Drift::new(project.tree, Some(project)).of(changes)?.diagnostics;
+    findings.extend(truthmark_claims::findings(project.tree, Some(project), Some(changes), &[])?);
+    project.config.apply_rules(&mut findings);
     Ok(findings)
 }

@@ -9,7 +9,7 @@ use truthmark_repo::{Oid, Repo, RepoPath};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct BranchScope {
+pub(crate) struct BranchScope {
     repository_root: String,
     worktree_path: String,
     branch_name: Option<String>,
