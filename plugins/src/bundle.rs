@@ -1,13 +1,13 @@
 //! A skill with everything that it links: all that an agent is told about its job.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use truthmark_repo::{Result, Source};
 
-use crate::markdown::{links, split_frontmatter};
+use crate::markdown::links;
 use crate::package::{Package, identity, skill_path};
 
-const SPECIALIST_PREFIX: &str = "skills/review/references/specialist-";
+pub(crate) const SPECIALIST_PREFIX: &str = "skills/review/references/specialist-";
 
 /// The first file, then the others in the order in which links reach them.
 #[derive(Debug, Clone)]
@@ -18,16 +18,6 @@ pub struct Bundle<'a> {
 impl Package {
     pub fn bundle(&self, skill: &str) -> Result<Bundle<'_>> {
         self.bundle_from(&skill_path(skill))
-    }
-
-    /// The instructions for one execution of a skill, in one text.
-    pub fn prompt(&self, skill: &str) -> Result<String> {
-        Ok(self.bundle(skill)?.text())
-    }
-
-    /// A specialist's brief, then the critic that it works through.
-    pub fn specialist_prompt(&self, name: &str) -> Result<String> {
-        Ok(self.bundle_from(&format!("{SPECIALIST_PREFIX}{name}.md"))?.text())
     }
 
     pub fn specialists(&self) -> impl Iterator<Item = &str> {
@@ -57,19 +47,6 @@ impl<'a> Bundle<'a> {
     pub fn identity(&self) -> String {
         identity(self.files.iter().copied())
     }
-
-    /// The files inline, for an agent that cannot open them. Copies of a file are given once.
-    pub fn text(&self) -> String {
-        let mut first_with_text = HashMap::new();
-        let sections = self.files.iter().map(|file| {
-            let (path, (_, body)) = (file.name(), split_frontmatter(file.text()));
-            match *first_with_text.entry(body).or_insert(path) {
-                first if first == path => format!("<file path=\"{path}\">\n{body}</file>\n"),
-                first => format!("<file path=\"{path}\" same-as=\"{first}\"/>\n"),
-            }
-        });
-        sections.collect::<Vec<_>>().join("\n")
-    }
 }
 
 #[cfg(test)]
@@ -78,39 +55,6 @@ mod tests {
 
     use super::*;
 
-    fn two_skills_that_link_each_other() -> Package {
-        let mut package = Package::default();
-        for (path, text) in [
-            ("skills/a/SKILL.md", "---\r\nname: a\r\n---\r\n[b](../b/SKILL.md) [r](r.md#top)\r\n"),
-            ("skills/a/r.md", "`[code](unlinked.md)` [web](https://example.invalid)\n"),
-            ("skills/a/unlinked.md", "no\n"),
-            ("skills/b/SKILL.md", "[a](../a/SKILL.md) [r](r.md)\n"),
-            ("skills/b/r.md", "`[code](unlinked.md)` [web](https://example.invalid)\n"),
-        ] {
-            package.insert(RepoPath::known(path), text.as_bytes());
-        }
-        package
-    }
-
-    #[test]
-    fn a_prompt_holds_each_linked_text_once() {
-        insta::assert_snapshot!(two_skills_that_link_each_other().prompt("a").unwrap(), @r#"
-        <file path="skills/a/SKILL.md">
-        [b](../b/SKILL.md) [r](r.md#top)
-        </file>
-
-        <file path="skills/b/SKILL.md">
-        [a](../a/SKILL.md) [r](r.md)
-        </file>
-
-        <file path="skills/a/r.md">
-        `[code](unlinked.md)` [web](https://example.invalid)
-        </file>
-
-        <file path="skills/b/r.md" same-as="skills/a/r.md"/>
-        "#);
-    }
-
     #[test]
     fn the_identity_covers_paths_and_bytes_in_path_order() {
         let mut package = Package::default();
@@ -118,22 +62,5 @@ mod tests {
         package.insert(RepoPath::known("skills/a/A.md"), b"x");
         let expected = digest::sha256("skills/a/A.md\0x\0skills/a/SKILL.md\0[x](A.md)\0");
         assert_eq!(package.bundle("a").unwrap().identity(), expected);
-    }
-
-    #[test]
-    fn a_specialist_is_told_its_brief_and_one_critic() {
-        let package = Package::embedded();
-        let critics = package.specialists().map(|name| {
-            let prompt = package.specialist_prompt(name).unwrap();
-            let told = package.skills().filter(|skill| prompt.contains(&skill_path(skill)));
-            format!("{name}: {}\n", told.collect::<Vec<_>>().join(" "))
-        });
-        insta::assert_snapshot!(critics.collect::<String>(), @r"
-        accessibility: intent
-        performance: runtime
-        persistence: runtime
-        release: runtime
-        security: runtime
-        ");
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! This crate reads a package. Judging one is the job of `truthmark_review::plugin`.
 
+mod brief;
 mod bundle;
 mod corpus;
 pub mod data;
@@ -9,6 +10,7 @@ pub mod markdown;
 mod package;
 mod standalone;
 
+pub use brief::Brief;
 pub use bundle::Bundle;
 pub use corpus::{CORPUS, Corpus, Isolation, Scenario, fixture_path};
 pub use package::{FILE_MISSING, Package, skill_at, skill_path};

@@ -1,4 +1,9 @@
-//! What executors answer, and the checks that an answer passes before it is believed.
+//! What agents answer, in the one spelling that evidence stores.
+//!
+//! [`read`] turns what a model really said into that spelling.
+
+pub(crate) mod read;
+pub(crate) mod schema;
 
 use std::fmt;
 
@@ -29,6 +34,8 @@ pub enum Relation {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claim {
     pub severity: Severity,
+    #[serde(default, deserialize_with = "if_valid", skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub file: Option<String>,
     #[serde(default, deserialize_with = "line_number")]
     pub line: Option<i64>,
@@ -44,13 +51,20 @@ pub struct Claim {
 }
 
 /// A line is only a hint for finding the quote, so it may also come as `"3"` or `3.0`.
-pub(crate) fn line_number<'de, D: Deserializer<'de>>(from: D) -> Result<Option<i64>, D::Error> {
+fn line_number<'de, D: Deserializer<'de>>(from: D) -> Result<Option<i64>, D::Error> {
     let number = match Value::deserialize(from)? {
         Value::Null => return Ok(None),
         Value::String(text) => text.trim().parse().ok(),
         other => other.as_f64(),
     };
     number.map(|line| Some(line as i64)).ok_or_else(|| D::Error::custom("a line is not a number"))
+}
+
+/// For the fields that version 1 of the evidence let hold anything.
+fn if_valid<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    Ok(T::deserialize(Value::deserialize(from)?).ok())
 }
 
 /// Something that a reviewer could not check.
@@ -117,6 +131,8 @@ pub(crate) struct Ruling {
     pub disposition: Disposition,
     pub evidence: String,
     pub same_cause_as: Option<String>,
+    #[serde(default, deserialize_with = "if_valid")]
+    pub severity: Option<Severity>,
 }
 
 /// The adjudicator's answer.
@@ -125,6 +141,23 @@ pub(crate) struct Rulings {
     pub dispositions: Vec<Ruling>,
     #[serde(default)]
     pub limitations: Vec<Limitation>,
+}
+
+/// The prover's answer.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Reproducers {
+    pub reproducers: Vec<Reproducer>,
+}
+
+/// A new test file that should fail because of one finding.
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct Reproducer {
+    #[serde(rename = "ref")]
+    pub reference: String,
+    pub path: String,
+    pub content: String,
+    /// Text that the test prints when it fails for that reason.
+    pub expect: String,
 }
 
 /// The reviser's answer.
@@ -192,6 +225,8 @@ impl Answer for Rulings {
     }
 }
 
+impl Answer for Reproducers {}
+
 impl Answer for Repair {}
 
 pub(crate) fn is_blank(text: &str) -> bool {
@@ -218,6 +253,7 @@ macro_rules! display_as_serialized {
 }
 
 display_as_serialized!(Severity, Disposition, crate::Mode, crate::State, crate::Owner, crate::Tier);
+display_as_serialized!(crate::Reproduction, crate::Origin);
 
 #[cfg(test)]
 mod tests {

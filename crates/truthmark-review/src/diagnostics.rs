@@ -1,9 +1,13 @@
 //! A run's findings and its ending, in the form that every output format renders.
 
+use truthmark_repo::text::one_line;
 use truthmark_repo::{Category, Diagnostic, Error, Rule, Severity as Level};
 
+use crate::driver::LEFT_OUT;
 use crate::machine::{Illegal, Machine};
-use crate::{Finding, Stop, Summary, Verdict, VerificationStatus};
+use crate::{
+    Finding, Group, Origin, Proof, Reproduction, Stop, Summary, Verdict, VerificationStatus, group,
+};
 
 pub const RULES: &[&Rule] = &[&FINDING, &UNGROUNDED, &REVISED, &LIMITATION, &INCOMPLETE, &STOPPED];
 
@@ -11,8 +15,8 @@ const FINDING: Rule = Rule {
     code: "review-finding",
     category: Category::Review,
     summary: "A reviewer found a fault",
-    explanation: "This is a model's judgement, or an outside comment. The program checked only \
-        that the quoted text is in the file. A finding above a nitpick fails the review unless \
+    explanation: "This is a model's judgement, or an outside comment. The program checked that \
+        the quoted text is in the file and, with `--prove`, ran a test for it. A finding above a nitpick fails the review unless \
         the adjudicator dismisses it.",
     help: "",
 };
@@ -26,7 +30,7 @@ const UNGROUNDED: Rule = Rule {
     help: "",
 };
 
-const REVISED: Rule = Rule {
+pub const REVISED: Rule = Rule {
     code: "review-revised",
     category: Category::Review,
     summary: "The loop edited the working tree",
@@ -49,8 +53,8 @@ pub const INCOMPLETE: Rule = Rule {
     category: Category::Review,
     summary: "The review did not finish",
     explanation: "An agent crashed, timed out, wrote a file or gave no usable answer, the tree \
-        changed, or the plan could not be carried out. Nothing is retried, and the absence of \
-        findings means nothing.",
+        changed, or the plan could not be carried out. The absence of findings means nothing. \
+        The answers that did arrive are kept for a rerun.",
     help: "remove the cause, then run the review again",
 };
 
@@ -70,58 +74,112 @@ impl From<Illegal> for Error {
 }
 
 pub fn of_run(machine: &Machine, summary: &Summary) -> Vec<Diagnostic> {
-    let revised = summary.earlier_findings.iter().filter(|finding| finding.is_accepted());
+    let earlier = group::members(&summary.earlier_findings);
+    let mut revised: Vec<_> = earlier.iter().filter(|members| members[0].is_accepted()).collect();
+    revised.sort_by_key(|members| members[0].round);
+    let (repeats, causes): (Vec<_>, Vec<_>) = (group::members(&summary.findings).into_iter())
+        .partition(|members| Group::of(members).dismissed_earlier);
+    let repeats = (!repeats.is_empty()).then(|| {
+        let message = format!(
+            "left out {} that the team has dismissed",
+            match repeats.len() {
+                1 => "1 cause".to_owned(),
+                count => format!("{count} causes"),
+            }
+        );
+        LEFT_OUT.finding(Level::Info, message)
+    });
     let limitations = summary.limitations.iter().map(|text| LIMITATION.review(text));
-    (revised.map(of_revised))
-        .chain(summary.findings.iter().map(of_finding))
+    (revised.into_iter().map(|members| of_revised(members)))
+        .chain(repeats)
+        .chain(causes.iter().map(|members| of_cause(machine, members)))
         .chain(limitations)
         .chain(of_ending(machine, summary))
         .collect()
 }
 
-fn of_revised(finding: &Finding) -> Diagnostic {
-    let place = finding.claim.file.as_ref().map(|file| format!(" {file}")).unwrap_or_default();
-    let message = format!("round {} revised{place}: {}", finding.round, finding.claim.cause);
-    REVISED.finding(Level::Action, message)
+fn of_revised(members: &[&Finding]) -> Diagnostic {
+    let Group { title, file, .. } = Group::of(members);
+    let place = file.map(|file| format!(" {file}")).unwrap_or_default();
+    REVISED.finding(Level::Action, format!("round {} revised{place}: {title}", members[0].round))
 }
 
-fn of_finding(finding: &Finding) -> Diagnostic {
-    let claim = &finding.claim;
-    let is_ungrounded = finding.grounded == Some(false);
-    let level = match (finding.stands_in_the_way(), is_ungrounded) {
+fn of_cause(machine: &Machine, members: &[&Finding]) -> Diagnostic {
+    let (group, lead) = (Group::of(members), members[0]);
+    let (claim, is_ungrounded) = (&lead.claim, lead.grounded == Some(false));
+    let is_doubtful = is_ungrounded || group.reproduction == Reproduction::NotReproduced;
+    let level = match (group.stands, is_doubtful) {
         (true, false) => Level::Error,
         (true, true) => Level::Review,
         (false, _) => Level::Info,
     };
     let rule = if is_ungrounded { &UNGROUNDED } else { &FINDING };
-    let labelled = |label, text: &str| (!text.is_empty()).then(|| format!("{label}: {text}"));
+    let labelled = |label: &str, text: &str| {
+        let text = one_line(text);
+        (!text.is_empty() && text != group.title).then(|| format!("{label}: {text}"))
+    };
+    let file = claim.file.as_deref().unwrap_or("a file");
     let quote = claim.quote.as_ref().filter(|_| is_ungrounded);
-    let judgement = finding.judgement.as_ref().map(|judgement| {
-        let overruled = judgement.overruled.map(|said| format!(" (the adjudicator said {said})"));
-        format!(
-            "{}{}: {}",
-            judgement.disposition,
-            overruled.unwrap_or_default(),
-            judgement.evidence
-        )
-    });
-    let notes = [
-        quote.map(|quote| format!("not in {}: {quote}", claim.file.as_deref().unwrap_or("a file"))),
+    let mut notes = vec![
+        quote.map(|quote| format!("not in {file}: {}", one_line(quote))),
+        labelled("cause", &claim.cause),
         labelled("impact", &claim.impact),
         labelled("fix", &claim.direction),
-        labelled("proof", &claim.proof),
-        judgement,
+        labelled("proof", &claim.proof).filter(|_| group.reproduction != Reproduction::Reproduced),
     ];
-    let author = finding.role.map_or("feedback".to_owned(), |role| role.to_string());
-    let (span, snippet) = finding.place.clone().unzip();
+    // Two critics can mean different things by one line, and neither may be lost.
+    let others =
+        members[1..].iter().filter(|it| it.is_open() && !group::are_alike(claim, &it.claim));
+    notes.extend(
+        others.map(|it| labelled(&format!("{} adds", it.author()), &group::title(&it.claim))),
+    );
+    notes.push(lead.judgement.as_ref().map(|judgement| {
+        let asides = [
+            judgement.overruled.map(|said| format!(" (the adjudicator said {said})")),
+            judgement.reported_severity.map(|said| format!(" (reported as {said})")),
+        ];
+        let asides: String = asides.into_iter().flatten().collect();
+        format!("{}{asides}: {}", judgement.disposition, one_line(&judgement.evidence))
+    }));
+    let mut notes: Vec<_> = notes.into_iter().flatten().collect();
+    notes.extend(group::best_proof(members).into_iter().flat_map(|proof| of_proof(machine, proof)));
+
+    let (span, snippet) = lead.place.clone().unzip();
+    let message = format!("{} from {}: {}", group.severity, group.found_by.join(", "), group.title);
     Diagnostic {
         // A path that a model made up must not be shown as a place in the repository.
         file: claim.file.clone().filter(|_| span.is_some()),
         span,
         snippet,
-        notes: notes.into_iter().flatten().collect(),
-        ..rule.finding(level, format!("{} from {author}: {}", claim.severity, claim.cause))
+        notes,
+        ..rule.finding(level, message)
     }
+}
+
+/// A note of several lines is a label and a block, which every format shows as it is.
+fn of_proof(machine: &Machine, proof: &Proof) -> Vec<String> {
+    let (path, ending, base) = (one_line(&proof.path), &proof.ending, &machine.plan().base);
+    let verdict = match (proof.reproduction, proof.origin) {
+        (_, Some(Origin::Regression)) => {
+            format!("reproduced, and a regression: {path} fails here and passes on {base}")
+        }
+        (_, Some(Origin::OldFault)) => {
+            format!("reproduced, and an old fault: {path} fails on {base} too")
+        }
+        (_, Some(Origin::Unknown)) => {
+            format!("reproduced: {path} fails here; whether the fault is on {base} is unknown")
+        }
+        (Reproduction::NotReproduced, _) => format!("not reproduced: {path} passes"),
+        _ => format!("inconclusive: {path} {ending}"),
+    };
+    let block = |label: &str, text: &str| {
+        let is_shown = proof.origin.is_some() && !text.trim().is_empty();
+        is_shown.then(|| format!("{label}:\n{}", text.trim_end().replace("\r\n", "\n")))
+    };
+    [Some(verdict), block("test", &proof.content), block("output", &proof.output)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn of_ending(machine: &Machine, summary: &Summary) -> Option<Diagnostic> {
@@ -130,8 +188,10 @@ fn of_ending(machine: &Machine, summary: &Summary) -> Option<Diagnostic> {
     }
     let rule = if summary.verdict == Verdict::Incomplete { &INCOMPLETE } else { &STOPPED };
     let (message, help) = summary.stop.explain();
-    let failed = machine.last_verification().filter(|run| run.status != VerificationStatus::Passed);
-    let output = failed.map(|run| run.output.clone()).filter(|output| !output.is_empty());
+    let runs = machine.last_verification().into_iter().flat_map(|run| run.runs());
+    let failed =
+        runs.filter(|run| run.status != VerificationStatus::Passed && !run.output.is_empty());
+    let output = failed.map(|run| format!("output:\n{}", run.output));
     let notes = machine.details().iter().cloned().chain(output).collect();
     Some(Diagnostic { notes, ..rule.error(message).with_help(help) })
 }

@@ -1,13 +1,14 @@
 //! Reads findings from outside: pull request comments as JSON, or notes as text.
 
+mod forge;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::Deserialize;
 use serde_json::Value;
 use truthmark_repo::{Category, Result, Rule, Source};
 
-use crate::answer::{is_blank, line_number};
+use crate::answer::{excerpt, is_blank};
 use crate::{Claim, Severity};
 
 pub const UNREADABLE: Rule = Rule {
@@ -16,79 +17,94 @@ pub const UNREADABLE: Rule = Rule {
     summary: "The feedback file cannot be read as comments",
     explanation: "Feedback is JSON (a list of comments, each with a `body` and optionally a `path` \
         and a `line`) or text (one comment to a bullet or paragraph). A comment that cannot be \
-        read is never passed over, since it may be the one that matters.",
-    help: "give each comment a `body`, or save the comments as plain text",
+        read is never passed over, since it may be the one that matters. An empty file, or a \
+        forge's error, is what a failed download leaves, so it is refused too.",
+    help: "check the command that fetched it; each comment needs a `body`",
 };
-
-/// The keys under which forges and our own critics list their comments.
-const LISTS: [&str; 3] = ["findings", "comments", "reviews"];
 
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([-*+•]|\d+[.)])\s+"));
 static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^#+\s"));
 static LINE_BREAK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\r\n?|\n"));
-static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\w./\\-]+\.\w+)(?::|#L)(\d+)"));
+static PLACE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"([\w./\\-]+\.[A-Za-z]\w*)(?::|#L)(\d+)"));
+static URL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\w+://\S*|\S+@\S+|\S+\.(com|org|net|io|dev|local|internal):\d+"));
+static BLOB_URL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"://\S+?/blob/[^/\s]+/([^\s#?]+)\S*#L(\d+)"));
+
+/// How a web page, `gh`, `glab` or `curl` starts to say that a download failed.
+static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\A\s*(<!doctype|<html|(gh|glab|curl): |HTTP[/ ]\d|[45]\d\d:? [a-z ]+\s*\z|(not found|unauthorized|forbidden|bad credentials|null)\s*\z)",
+    )
+});
 static JSON_START: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*(\{|\[\s*[\[\]{"])"#));
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
-pub fn read(source: &Source) -> Result<Vec<Claim>> {
-    if !source.name().ends_with(".json") && !JSON_START.is_match(source.text()) {
-        return Ok(notes(source.text()).iter().map(|note| from_text(note)).collect());
+#[derive(Debug, Default)]
+pub struct Comments {
+    pub open: Vec<Claim>,
+    /// Resolved threads, and findings that an adjudicator dismissed.
+    pub settled: Vec<Claim>,
+    pub system_notes: usize,
+    pub is_json: bool,
+}
+
+impl Comments {
+    fn add(&mut self, claim: Claim, is_settled: bool) {
+        if !is_blank(&claim.cause) {
+            if is_settled { &mut self.settled } else { &mut self.open }.push(claim);
+        }
     }
-    let mut claims = Vec::new();
+
+    pub fn count(&self) -> usize {
+        self.open.len() + self.settled.len() + self.system_notes
+    }
+
+    /// A forge or a result marks what is dismissed. A list in plain text holds nothing else.
+    pub fn dismissed(self) -> Vec<Claim> {
+        if self.is_json { self.settled } else { self.open }
+    }
+}
+
+pub fn read(source: &Source) -> Result<Comments> {
+    let text = source.text();
+    let refuse = |message: String| UNREADABLE.error(message).in_file(source.name());
+    let failed = |text: &str| refuse(format!("this is an error, not comments: {}", excerpt(text)));
+    if is_blank(text) {
+        return Err(refuse("the file is empty".to_owned()).into());
+    }
+    if FAILURE.is_match(text) {
+        return Err(failed(text).into());
+    }
+    if !source.name().ends_with(".json") && !JSON_START.is_match(text) {
+        let open = notes(text).iter().map(|note| from_text(note)).collect();
+        return Ok(Comments { open, ..Comments::default() });
+    }
+    let mut comments = Comments { is_json: true, ..Comments::default() };
     // Several values in a row are how a paginated download, or JSON Lines, arrives.
-    for value in serde_json::Deserializer::from_str(source.text()).into_iter::<Value>() {
+    for value in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
         let value = value.map_err(|cause| {
             UNREADABLE.error(format!("this is not JSON: {cause}")).at_line(source, cause.line())
         })?;
-        collect(&value, &mut claims).ok_or_else(|| {
-            let message = format!("comment {} has no text", claims.len() + 1);
-            UNREADABLE.error(message).in_file(source.name())
-        })?;
+        if forge::is_error(&value) {
+            return Err(failed(&value.to_string()).into());
+        }
+        forge::collect(&value, &mut comments).map_err(refuse)?;
     }
-    claims.retain(|claim| !is_blank(&claim.cause));
-    Ok(claims)
+    Ok(comments)
 }
 
-fn collect(value: &Value, claims: &mut Vec<Claim>) -> Option<()> {
-    let lists: Vec<_> = LISTS.iter().filter_map(|key| value.get(key)?.as_array()).collect();
-    match value {
-        Value::Array(items) => return items.iter().try_for_each(|item| collect(item, claims)),
-        Value::String(text) => claims.push(from_text(text)),
-        _ if lists.is_empty() => claims.push(from_object(value)?),
-        // A review has a body of its own, beside its comments.
-        _ => claims.extend(from_object(value)),
-    }
-    lists.into_iter().flatten().try_for_each(|item| collect(item, claims))
-}
-
-fn from_object(comment: &Value) -> Option<Claim> {
-    let text = |keys: &[&str]| keys.iter().find_map(|key| Some(comment[key].as_str()?.to_owned()));
-    let line = ["line", "original_line"].iter().find_map(|key| line_number(&comment[key]).ok()?);
-    let noted = from_text(&text(&["cause", "body", "comment", "message", "text"])?);
-    let (file, line) = match text(&["file", "path"]) {
-        Some(file) => (Some(file), line),
-        None => (noted.file, noted.line),
-    };
-    Some(Claim {
-        severity: Severity::deserialize(&comment["severity"]).unwrap_or(noted.severity),
-        file,
-        line,
-        quote: text(&["quote"]).filter(|quote| !is_blank(quote)),
-        impact: text(&["impact"]).unwrap_or_default(),
-        direction: text(&["direction"]).unwrap_or_default(),
-        proof: text(&["proof"]).unwrap_or_default(),
-        ..noted
-    })
-}
-
-fn from_text(text: &str) -> Claim {
-    let place = PLACE.captures(text);
+pub fn from_text(text: &str) -> Claim {
+    let without_urls = URL.replace_all(text, " ");
+    let place = PLACE.captures(&without_urls).or_else(|| BLOB_URL.captures(text));
     Claim {
         // Nobody has weighed it, so it is not waved through as a nitpick.
         severity: Severity::Major,
+        title: None,
         file: place.as_ref().map(|place| place[1].to_owned()),
         line: place.and_then(|place| place[2].parse().ok()),
         quote: None,
@@ -138,7 +154,7 @@ mod tests {
             format!("{file}:{line} {}", claim.cause.replace('\n', "|"))
         };
         match read(&Source::decode("f", text.as_bytes())) {
-            Ok(claims) => claims.into_iter().map(describe).collect(),
+            Ok(comments) => comments.open.into_iter().map(describe).collect(),
             Err(error) => vec![error.to_string()],
         }
     }
@@ -170,6 +186,44 @@ mod tests {
             "c.py:3 c.py:3 too",
         ];
         assert_eq!(comments(text), expected);
+    }
+
+    #[test]
+    fn each_forge_gives_its_open_threads_at_their_current_lines() {
+        let gitlab = r#"[
+            {"notes": [{"body": "added 1 commit", "system": true}]},
+            {"notes": [{"body": "done", "resolved": true}]},
+            {"notes": [{"body": "off", "position": {"new_path": "a.py", "new_line": 3}}, {"body": "so"}]},
+            {"notes": [{"body": "gone", "position": {"new_path": "a.py", "old_line": 9}}]}]"#;
+        let graphql = r#"{"data": {"repository": {"pullRequest": {"reviewThreads": {"nodes": [
+            {"isResolved": true, "comments": {"nodes": [{"body": "done"}]}},
+            {"path": "a.py", "line": 3, "comments": {"nodes": [{"body": "off"}, {"body": "so"}]}},
+            {"isOutdated": true, "comments": {"edges": [{"node": {"body": "gone", "path": "a.py", "line": 9}}]}}
+        ]}}}}}"#;
+        for text in [gitlab, graphql] {
+            assert_eq!(comments(text), ["a.py:3 off||Reply: so", "a.py:0 gone"], "{text}");
+        }
+        let rest = r#"[{"path": "a.py", "line": 9, "side": "LEFT", "body": "left"},
+            {"path": "a.py", "line": null, "original_line": 9, "body": "old"},
+            {"body": "see http://api.example:8080/x or 10.0.0.1:80"}]"#;
+        let url = ":0 see http://api.example:8080/x or 10.0.0.1:80";
+        assert_eq!(comments(rest), ["a.py:0 left", "a.py:0 old", url]);
+    }
+
+    #[test]
+    fn a_failed_download_is_not_feedback() {
+        for text in [
+            " \n",
+            r#"{"message": "404 Not found"}"#,
+            r#"[{"message": "Not Found", "documentation_url": "x"}]"#,
+            r#"{"data": {"repository": null}, "errors": [{"message": "x"}]}"#,
+            r#"{"data": {"repository": {"pullRequest": null}}}"#,
+            "gh: Not Found (HTTP 404)",
+            "404: Not Found",
+            "<!DOCTYPE html>\n<title>Sign in</title>",
+        ] {
+            assert!(read(&Source::decode("f", text.as_bytes())).is_err(), "{text}");
+        }
     }
 
     #[test]

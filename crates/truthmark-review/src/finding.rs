@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 use truthmark_repo::{Snippet, Source, Span};
 
-use crate::{Claim, Disposition, Role, Severity};
+use crate::{Claim, Disposition, Proof, Role, Severity};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Finding {
@@ -21,6 +21,11 @@ pub struct Finding {
     pub grounded: Option<bool>,
     #[serde(flatten)]
     pub judgement: Option<Judgement>,
+    /// Whether it repeats what was dismissed after an earlier review.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub dismissed_earlier: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reproducer: Option<Proof>,
     #[serde(skip)]
     pub place: Option<(Span, Snippet)>,
 }
@@ -33,6 +38,9 @@ pub struct Judgement {
     /// What the adjudicator said, if a rule or the operator set it aside.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overruled: Option<Disposition>,
+    /// What the finding's author said, if the adjudicator corrected it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reported_severity: Option<Severity>,
 }
 
 impl Finding {
@@ -57,7 +65,23 @@ impl Finding {
             claim.line = span.line.try_into().ok();
         }
         let grounded = (claim.quote.is_some() || place.is_some()).then_some(place.is_some());
-        Self { reference, round, role, claim, grounded, judgement: None, place }
+        let (judgement, reproducer, dismissed_earlier) = Default::default();
+        Self {
+            reference,
+            round,
+            role,
+            claim,
+            grounded,
+            judgement,
+            dismissed_earlier,
+            reproducer,
+            place,
+        }
+    }
+
+    /// The role that found it, or `feedback`.
+    pub fn author(&self) -> String {
+        self.role.map_or("feedback".to_owned(), |role| role.to_string())
     }
 
     pub fn disposition(&self) -> Option<Disposition> {

@@ -9,25 +9,31 @@ mod driver;
 pub mod evidence;
 mod feedback;
 mod finding;
+mod group;
 mod machine;
 mod plan;
 pub mod plugin;
+mod proof;
 mod role;
 mod specialist;
 mod worktree;
 
 pub use answer::{Claim, Disposition, Relation, Severity};
 pub use driver::{
-    Assignment, Operator, Preview, Progress, Request, Run, Witness, preview, run, watch,
+    Assignment, DiffLines, Operator, Preview, Progress, Request, Run, Saved, Witness, preview, run,
+    watch,
 };
 pub use finding::{Finding, Judgement};
+pub use group::Group;
 pub use machine::{
-    Choice, Execution, Mode, Owner, Question, State, Stop, Summary, Terminal, Tokens, Verdict,
+    Choice, Execution, Mode, Owner, Question, State, Stop, Summary, Terminal, Verdict,
     Verification, VerificationStatus,
 };
-pub use plan::{Dispatch, Goal, Plan, Risk, Route, Target, Tier};
+pub use plan::{Dispatch, Goal, Plan, Risk, Route, Scope, Target, Tier};
+pub use proof::{Origin, Proof, Reproduction};
 pub use role::Role;
 pub use specialist::Specialist;
+pub use truthmark_agent::Tokens;
 use truthmark_agent::inert;
 use truthmark_repo::{Rule, join_rules};
 

@@ -10,6 +10,9 @@ use crate::{Claim, Role};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plan {
+    /// The version of the evidence format, whose rules the run follows.
+    #[serde(default = "first_version", skip_serializing_if = "is_first_version")]
+    pub version: u32,
     /// The program and version that ran the review.
     pub producer: String,
     pub frozen_at: String,
@@ -32,6 +35,54 @@ pub struct Plan {
     pub risk: Risk,
     /// The minimum assurance of a witnessed review; `None` for an ordinary one.
     pub witnessed: Option<Tier>,
+    /// The line that runs one test file, with `{}` for its path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prove: Option<String>,
+    #[serde(default, skip_serializing_if = "Scope::is_whole")]
+    pub scope: Scope,
+    /// What was dismissed after earlier reviews.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dismissed: Vec<Claim>,
+    /// Every changed file is left out of the diff, so no agent has anything to read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub nothing_to_read: bool,
+}
+
+fn first_version() -> u32 {
+    1
+}
+
+fn is_first_version(version: &u32) -> bool {
+    *version == first_version()
+}
+
+/// The part of a branch's change that is under review.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scope {
+    /// The candidate is the index.
+    pub staged: bool,
+    /// Only what has changed since this commit.
+    pub since: Option<String>,
+    /// Globs from the top of the repository. One that starts with `!` leaves files out.
+    pub paths: Vec<String>,
+}
+
+impl Scope {
+    pub fn is_whole(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// As in "only what is staged, in src/**". `None` for the whole change.
+    pub fn describe(&self) -> Option<String> {
+        let limits = [
+            self.staged.then(|| "staged".to_owned()),
+            self.since.as_ref().map(|since| format!("new since {since}")),
+            (!self.paths.is_empty()).then(|| format!("in {}", self.paths.join(" "))),
+        ];
+        let limits: Vec<_> = limits.into_iter().flatten().collect();
+        (!limits.is_empty()).then(|| format!("only what is {}", limits.join(" and ")))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -119,6 +170,11 @@ pub struct Dispatch {
 }
 
 impl Plan {
+    /// Version 1 had no titles, groups, corrected severities, early verification or second tries.
+    pub(crate) fn is_first_version(&self) -> bool {
+        is_first_version(&self.version)
+    }
+
     pub fn reviewers(&self) -> impl Iterator<Item = Role> {
         self.routes.keys().copied().filter(|role| role.is_reviewer())
     }
@@ -130,10 +186,14 @@ impl Plan {
 
     /// Whether the plan has each role that its goal can call for.
     pub(crate) fn is_staffed(&self) -> bool {
+        if self.nothing_to_read {
+            return self.routes.is_empty() && self.feedback.is_empty();
+        }
         let has = |role| self.routes.contains_key(&role);
         let adjudicates = self.goal != Goal::Review || !self.feedback.is_empty();
         (self.goal == Goal::Adjudicate || Role::CRITICS.into_iter().all(has))
             && (!adjudicates || has(Role::Adjudicator))
+            && (self.prove.is_none() || has(Role::Prover))
             && (self.allow_write.is_empty() || has(Role::Reviser))
     }
 }

@@ -40,6 +40,9 @@ pub enum Format {
     Github,
     Gitlab,
     Markdown,
+    /// Only `review` has it.
+    #[value(skip)]
+    GithubReview,
 }
 
 /// `--format`, for the commands that report findings.

@@ -17,6 +17,14 @@ pub struct Outcome {
     pub data: Option<Box<dyn erased_serde::Serialize>>,
     pub body: Body,
     pub exit: Exit,
+    pub pull_request: PullRequest,
+}
+
+/// Where a forge would let a finding stand as a comment.
+#[derive(Default)]
+pub struct PullRequest {
+    pub lines: truthmark_review::DiffLines,
+    pub commit: Option<String>,
 }
 
 /// What people see in place of the JSON `data`.
@@ -38,6 +46,7 @@ impl Outcome {
             data: None,
             body: Body::Text(String::new()),
             exit,
+            pull_request: PullRequest::default(),
         }
     }
 

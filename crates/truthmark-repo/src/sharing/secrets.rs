@@ -74,7 +74,14 @@ pub(super) fn is_private_key(text: &str) -> bool {
 /// A secret that is also in `known`, such as the committed version of the file, stays.
 pub fn mask(text: &str, known: impl FnOnce() -> String) -> Option<String> {
     let (known, mut masked, mut copied) = (std::cell::LazyCell::new(known), String::new(), 0);
-    for secret in SECRET.captures_iter(text).filter_map(|found| secret_of(&found)) {
+    let mut searched = 0;
+    while let Some(found) = SECRET.captures_at(text, searched) {
+        let Some(secret) = secret_of(&found) else {
+            // In `token = "ghp_…"` the name proves nothing, but the value's own shape may.
+            searched = found.get_match().start() + 1;
+            continue;
+        };
+        searched = secret.end();
         if !known.contains(secret.as_str()) {
             masked.extend([&text[copied..secret.start()], MASK]);
             masked.extend(secret.as_str().matches('\n'));

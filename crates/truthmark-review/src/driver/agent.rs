@@ -1,18 +1,25 @@
-//! One run of an agent, through a host or the executor protocol.
+//! Runs the agents of one step, each in a copy of the candidate.
 
 use std::path::MAIN_SEPARATOR;
-use std::time::Duration;
 
-use truthmark_hosts::headless::{self, Agent, Task, json_object};
+use truthmark_agent::{Access, Agent, Question, Workspace, in_parallel};
+use truthmark_hosts::headless::answer::NoAnswer;
+use truthmark_repo::patch::FilePatch;
+use truthmark_repo::sharing::Origin;
 use truthmark_repo::{RepoPath, Result, digest, process};
 
+use super::git_settings::GitSettings;
+use super::kept_answers::KeptAnswers;
 use super::prompt::Input;
-use super::workspace::Workspace;
-use crate::answer::excerpt;
-use crate::{Dispatch, Execution, Role, Target, Tokens};
+use super::steps::{Driver, go_on};
+use super::{Progress, change::Change};
+use crate::answer::{Answer, Repair, Reproducers, Rulings, read, schema};
+use crate::machine::Machine;
+use crate::worktree::Worktree;
+use crate::{Dispatch, Execution, Role, Target};
 
-/// Far above any report, and small enough for evidence to hold every answer.
-const MAX_ANSWER_BYTES: usize = 2 << 20;
+/// A copy of its own shows which agent wrote a file. Past this many files that costs seconds.
+const MAX_FILES_FOR_OWN_COPIES: usize = 2000;
 
 pub fn target(agent: &Agent) -> Target {
     match agent {
@@ -24,73 +31,129 @@ pub fn target(agent: &Agent) -> Target {
     }
 }
 
-pub fn find(agent: &Agent) -> Result<(), String> {
-    let program = agent.program().unwrap_or_default();
-    process::find(program).map(drop).ok_or(format!("`{program}` is not a program that can be run"))
-}
-
-/// What the agent did to any files is left for the caller to fill in.
-pub fn run(
-    agent: &Agent,
-    dispatch: &Dispatch,
-    input: &Input,
-    workspace: &Workspace,
-    timeout: Duration,
-) -> Result<Execution> {
-    let (folder, role) = (workspace.copy.path(), dispatch.role);
-    let (prompt, input_file) = (input.prompt()?, RepoPath::known("input.json"));
-    workspace.scratch.write(&input_file, input.json())?;
-    let model = dispatch.model_selection.requested_model.as_deref();
-    let task = if role == Role::Reviser { Task::Edit } else { Task::Read };
-    let mut launch = agent.prepare(&headless::Request {
-        task,
-        folder,
-        prompt: &prompt,
-        model,
-        original: None,
-        schema: None,
-    })?;
-    launch.job.env.push(("TRUTHMARK_MODEL".into(), model.map(Into::into)));
-    launch.job = (launch.job.timeout(timeout))
-        .env("TRUTHMARK_ROLE", role.to_string())
-        .env("TRUTHMARK_INPUT", input_file.under(workspace.scratch.path()))
-        // Otherwise git, run in the copy, could find a repository above the temporary folder.
-        .env("GIT_CEILING_DIRECTORIES", workspace.scratch.path());
-    let run = launch.run()?;
-
-    let mut failure = run.failure.map(|failure| failure.message);
-    // A path in the copy means nothing once the copy is gone.
-    let in_copy = format!("{}{MAIN_SEPARATOR}", folder.display());
-    let mut said = run.answer.replace(&in_copy.replace('\\', "\\\\"), "");
-    if said.len() > MAX_ANSWER_BYTES {
-        failure.get_or_insert(format!("answered with more than {} MiB", MAX_ANSWER_BYTES >> 20));
-        said = excerpt(&said);
-    }
-    // A command owes us one bare object. A model often adds a sentence or a fence.
-    let object = matches!(agent, Agent::Host(_)).then(|| json_object(&said, answer_key(role)));
-    let (answer, message) = match object.flatten() {
-        Some(object) => (object.to_string(), Some(said)),
-        None => (said, None),
+/// What an agent's copy holds: all of the candidate that may leave, with `edits` made.
+pub fn files(worktree: &Worktree, change: &Change, edits: &[FilePatch]) -> Vec<(RepoPath, Origin)> {
+    let mut replaced = worktree.staged.clone();
+    replaced.retain(|path, content| content.is_none() || change.sharing.why_held(path).is_none());
+    replaced.extend(edits.iter().map(|edit| (edit.path.clone(), edit.after.clone())));
+    let is_kept = |path: &RepoPath| {
+        !replaced.contains_key(path) && !change.bundles.iter().any(|folder| path.is_under(folder))
     };
-    Ok(Execution {
-        dispatch: dispatch.clone(),
-        prompt_sha256: digest::sha256(&prompt),
-        observed_model: run.model,
-        session: run.session,
-        tokens: run.usage.map(|usage| Tokens { input: usage.input, output: usage.output }),
-        elapsed_ms: process::millis(run.finished.elapsed),
-        failure,
-        wrote: Vec::new(),
-        moved: Vec::new(),
-        message,
-        answer,
-    })
+    let mut files: Vec<_> = change.sharing.files().filter(|(path, _)| is_kept(path)).collect();
+    files.extend(replaced.into_iter().filter_map(|(path, content)| {
+        content.map(|(kind, bytes)| (path, Origin::Bytes(kind, bytes)))
+    }));
+    files
 }
 
-fn answer_key(role: Role) -> &'static str {
+impl Driver<'_> {
+    pub(super) fn workspace(&self, edits: &[FilePatch]) -> Result<Workspace> {
+        let files = files(self.worktree, &self.change, edits);
+        Workspace::of_files(self.worktree.repo.folder(), files.into_iter())
+    }
+
+    /// Runs read-only roles at the same time.
+    pub(super) fn consult(&self, machine: &Machine, due: &[Dispatch]) -> Result<Vec<Execution>> {
+        if due.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A witnessed review vouches for each process and its copy, so it shares and reuses nothing.
+        let is_witnessed = machine.plan().witnessed.is_some();
+        let kept = (!is_witnessed).then_some(KeptAnswers(self.worktree.repo));
+        // A host confines its agent, and names the folder early in a prompt that it could cache.
+        let are_hosts = due.iter().all(|it| matches!(self.agents[&it.role], Agent::Host(_)));
+        let is_large = machine.candidate().snapshot.files.len() > MAX_FILES_FOR_OWN_COPIES;
+        let shares = !is_witnessed && (are_hosts || is_large);
+        let shared = shares.then(|| self.workspace(&[])).transpose()?;
+
+        let run = |dispatch: &Dispatch| {
+            let input = Input::new(machine, &self.change, dispatch, None);
+            let prompt = input.prompt()?;
+            let reused = kept.as_ref().and_then(|it| it.find(dispatch, &digest::sha256(&prompt)));
+            if let Some(execution) = reused {
+                self.operator.notice(Progress::Finished(&execution));
+                return Ok(execution);
+            }
+            let own = (!shares).then(|| self.workspace(&[])).transpose()?;
+            let workspace = own.as_ref().or(shared.as_ref()).expect("one of the two was made");
+            let mut execution = self.execute(machine, dispatch, &input, &prompt, workspace)?;
+            execution.wrote = own.as_ref().map(Workspace::written).transpose()?.unwrap_or_default();
+            self.operator.notice(Progress::Finished(&execution));
+            Ok(execution)
+        };
+        let settings = GitSettings::read(self.worktree.repo)?;
+        let results: Vec<Result<_>> = in_parallel(due.len(), due, run);
+        let wrote = shared.as_ref().map(Workspace::written).transpose()?;
+        let moved = self.moved(&machine.candidate().snapshot, &settings)?;
+        let finish = |mut execution: Execution| {
+            execution.wrote = wrote.clone().unwrap_or(execution.wrote);
+            execution.moved.clone_from(&moved);
+            kept.iter().filter(|_| moved.is_empty()).for_each(|kept| kept.keep(&execution));
+            execution
+        };
+        // What did arrive is kept even if another agent was interrupted.
+        let results: Vec<_> = results.into_iter().map(|result| result.map(finish)).collect();
+        results.into_iter().collect()
+    }
+
+    /// What the agent did to any files is left for the caller to fill in.
+    pub(super) fn execute(
+        &self,
+        machine: &Machine,
+        dispatch: &Dispatch,
+        input: &Input,
+        prompt: &str,
+        workspace: &Workspace,
+    ) -> Result<Execution> {
+        go_on()?;
+        self.operator.notice(Progress::Started(dispatch));
+        let role = dispatch.role;
+        let question = Question {
+            agent: &self.agents[&role],
+            model: dispatch.model_selection.requested_model.as_deref(),
+            role: &role.to_string(),
+            access: if role == Role::Reviser { Access::Edit } else { Access::Read },
+            prompt,
+            input: &input.json(),
+            schema: &schema::of(role),
+            timeout: self.request.timeout,
+        };
+        let reply = question.ask(workspace, |said| {
+            let answer = read::normalize(role, said)?;
+            check(machine, role, &answer).map_err(NoAnswer)?;
+            Ok(answer)
+        })?;
+        if reply.answer.is_err() {
+            go_on()?;
+        }
+        let (failure, answer, message) = match reply.answer {
+            Ok(answer) => (None, answer, Some(reply.said)),
+            Err(failure) => (Some(failure), reply.said, None),
+        };
+        Ok(Execution {
+            dispatch: dispatch.clone(),
+            prompt_sha256: digest::sha256(prompt),
+            observed_model: reply.model,
+            session: reply.session,
+            tokens: reply.tokens,
+            elapsed_ms: process::millis(reply.elapsed),
+            failure,
+            wrote: Vec::new(),
+            moved: Vec::new(),
+            message,
+            answer,
+            asked_again: reply.asked_again,
+            reused: false,
+        })
+    }
+}
+
+/// What the machine would refuse is refused now, while the agent can still be asked again.
+fn check(machine: &Machine, role: Role, answer: &str) -> Result<(), String> {
     match role {
-        Role::Adjudicator => "dispositions",
-        Role::Reviser => "status",
-        _ => "findings",
+        Role::Prover => machine.reproducers(Reproducers::parse(answer)?).map(drop),
+        Role::Adjudicator => machine.judge(&Rulings::parse(answer)?.dispositions).map(drop),
+        Role::Reviser => Repair::parse(answer).map(drop),
+        _ => read::check_report(answer),
     }
 }

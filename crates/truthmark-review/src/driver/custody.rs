@@ -10,8 +10,9 @@ use crate::Goal;
 pub const BUSY: Rule = Rule {
     code: "review-busy",
     category: Category::Review,
-    summary: "Another loop is running in this working tree",
-    explanation: "Each loop would see the other's edits as drift, so the second does not start.",
+    summary: "Another review is editing this working tree",
+    explanation: "A loop, and a review with `--prove`, put files in the tree. Each would see the \
+        other's as drift, so the second does not start.",
     help: "wait for it to end, or use another worktree",
 };
 
@@ -32,9 +33,9 @@ impl Custody {
     pub fn take(repo: &Repo, request: &Request) -> Result<(Self, Option<Diagnostic>)> {
         let (mut locks, mut recovered) = (Vec::new(), None);
         // A plain review works beside a loop, and where the git directory is read-only.
-        if request.goal == Goal::Loop || Pending::exists(repo) {
+        if request.goal == Goal::Loop || request.prove.is_some() || Pending::exists(repo) {
             let notes = repo.notes()?;
-            let busy = || BUSY.error("another review loop is at work in this tree");
+            let busy = || BUSY.error("another review is at work in this tree");
             locks.push(notes.try_lock(LOOP_LOCK)?.ok_or_else(busy)?);
             locks.push(notes.lock(EDIT_LOCK)?);
             recovered = pending::recover(repo)?;

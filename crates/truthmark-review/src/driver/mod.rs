@@ -1,39 +1,59 @@
 //! Carries out the machine's steps: starts the agents, and touches the user's tree.
 
 mod agent;
+mod base;
 mod change;
+mod commands;
+mod context;
 mod custody;
 mod git_settings;
+mod kept_answers;
 mod pending;
+mod preview;
 mod prompt;
+mod prove;
 mod request;
+mod revise;
+mod saved;
 mod steps;
-mod truth;
-mod workspace;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
-use truthmark_hosts::headless::Agent;
-use truthmark_repo::{Category, Diagnostic, Repo, RepoPath, Result, Rule, Severity, process};
+use truthmark_agent::Agent;
+use truthmark_repo::sharing::{self, Held};
+use truthmark_repo::{Category, Diagnostic, Oid, Repo, Result, Rule, Severity, process};
 
 use change::Change;
+pub use change::DiffLines;
 use custody::Custody;
 pub use custody::watch;
+use kept_answers::KeptAnswers;
+pub use preview::{Preview, preview};
 pub use request::{Assignment, Request, Witness};
-use steps::Driver;
+pub use saved::Saved;
+use steps::{Driver, Edits};
 
 use crate::evidence::{self, Signer};
 use crate::machine::{Candidate, Event, Machine, listed};
+use crate::worktree::Worktree;
 use crate::{
     Choice, Dispatch, Execution, Finding, Goal, Plan, Question, Role, Summary, Tier, Tokens,
-    Verdict, Verification, diagnostics, worktree,
+    Verdict, Verification, diagnostics,
 };
 
-pub const RULES: &[&Rule] =
-    &[&EMPTY, &custody::BUSY, &LEFT_OUT, &change::TOO_LARGE, &pending::ROLLED_BACK];
+pub const RULES: &[&Rule] = &[
+    &EMPTY,
+    &custody::BUSY,
+    &LEFT_OUT,
+    &HELD_BACK,
+    &change::TOO_LARGE,
+    &pending::ROLLED_BACK,
+    &context::INVALID,
+    &saved::UNTRUSTED,
+];
 
 const EMPTY: Rule = Rule {
     code: "review-empty",
@@ -44,13 +64,24 @@ const EMPTY: Rule = Rule {
     help: "name an earlier commit with `--base`, such as `--base HEAD~1`",
 };
 
-const LEFT_OUT: Rule = Rule {
+pub(crate) const LEFT_OUT: Rule = Rule {
     code: "review-left-out",
     category: Category::Review,
     summary: "Something was not given to the reviewers",
-    explanation: "An intact evidence bundle in the tree is no part of a candidate. A diff \
-        only names the binary files that changed. Truth docs and drift findings are left out when \
-        the config cannot be read.",
+    explanation: "Lock files, binary files, and the files that the base defines as generated, \
+        minified or ignored are named with a summary in place of their diff. An intact evidence \
+        bundle in the tree is no part of a candidate. Docs are left out when the config cannot be \
+        read, and so are resolved comments and findings that were dismissed before.",
+    help: "",
+};
+
+const HELD_BACK: Rule = Rule {
+    code: "review-held-back",
+    category: Category::Review,
+    summary: "A file was kept from the agents and the evidence",
+    explanation: "Secrets, personal files, the plain text of an encrypted file and edits that git \
+        is told to overlook never leave the checkout. Agents get the committed version, or the \
+        text with its keys masked, or nothing.",
     help: "",
 };
 
@@ -70,20 +101,6 @@ pub enum Progress<'a> {
     Verified(&'a Verification),
 }
 
-/// What a run would do.
-#[derive(Debug, Serialize)]
-pub struct Preview {
-    #[serde(flatten)]
-    pub plan: Plan,
-    pub changed_files: Vec<RepoPath>,
-    pub diff_bytes: usize,
-    /// The first round's reviews.
-    pub dispatches: Vec<Dispatch>,
-    /// What is left out, and any reason why the plan would be void.
-    #[serde(skip)]
-    pub diagnostics: Vec<Diagnostic>,
-}
-
 #[derive(Debug, Serialize)]
 pub struct Run {
     #[serde(flatten)]
@@ -95,9 +112,19 @@ pub struct Run {
     pub elapsed_ms: u64,
     /// Takes back every verified revision.
     pub undo_patch: Option<String>,
+    /// Applies that patch, from any folder.
+    pub undo_command: Option<String>,
     /// The last revision, if it did not stay.
     pub unapplied_patch: Option<String>,
     pub evidence: Option<String>,
+    pub held_back: Vec<Held>,
+    /// The executions whose answers were kept from an earlier run.
+    pub reused: Vec<String>,
+    /// HEAD, if the candidate's change is all committed.
+    #[serde(skip)]
+    pub commit: Option<Oid>,
+    #[serde(skip)]
+    pub diff_lines: DiffLines,
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -110,26 +137,12 @@ struct Frozen {
     notes: Vec<Diagnostic>,
 }
 
-/// Starts no agent, and changes no file.
-pub fn preview(repo: &Repo, request: &Request) -> Result<Preview> {
-    let Frozen { machine, change, agents, mut notes } = freeze(repo, request)?;
-    let obstacle = clear(request, machine.plan(), &agents).err();
-    let warn = |reason| diagnostics::INCOMPLETE.review(format!("it would not start: {reason}"));
-    notes.extend(obstacle.map(warn));
-    Ok(Preview {
-        dispatches: machine.review_dispatches(change.parts.len()),
-        diff_bytes: change.parts.iter().map(String::len).sum(),
-        changed_files: change.files.into_iter().map(|file| file.path).collect(),
-        plan: machine.plan().clone(),
-        diagnostics: notes,
-    })
-}
-
 pub fn run(repo: &Repo, request: &Request, operator: &dyn Operator) -> Result<Run> {
     let started = Instant::now();
     process::catch_interrupts();
     let (_custody, recovered) = Custody::take(repo, request)?;
-    let Frozen { mut machine, change, agents, notes } = freeze(repo, request)?;
+    let worktree = &request.worktree(repo)?;
+    let Frozen { mut machine, change, agents, notes } = freeze(worktree, request)?;
     let first = machine.candidate().snapshot.clone();
     let signer = match clear(request, machine.plan(), &agents) {
         Ok(signer) => signer,
@@ -138,11 +151,20 @@ pub fn run(repo: &Repo, request: &Request, operator: &dyn Operator) -> Result<Ru
             None
         }
     };
-    let mut driver = Driver::new(repo, request, operator, agents, change);
+    let mut driver = Driver {
+        worktree,
+        request,
+        operator,
+        agents,
+        change,
+        edits: Edits::default(),
+        notes: Vec::new(),
+    };
     let (machine, mut summary) = driver.drive(machine)?;
 
+    let Driver { change, edits, notes: actions, .. } = driver;
     let mut diagnostics: Vec<_> = recovered.into_iter().chain(notes).collect();
-    diagnostics.extend(diagnostics::of_run(&machine, &summary).into_iter().chain(driver.rollback));
+    diagnostics.extend(diagnostics::of_run(&machine, &summary).into_iter().chain(actions));
     let stored = evidence_folder(repo, request, signer.as_ref()).and_then(|folder| {
         folder.iter().try_for_each(|at| evidence::write(at, &machine, &first, signer.as_ref()))?;
         Ok(folder)
@@ -153,16 +175,29 @@ pub fn run(repo: &Repo, request: &Request, operator: &dyn Operator) -> Result<Ru
         summary.verdict = Verdict::Incomplete;
         None
     });
+    if summary.verdict != Verdict::Incomplete && summary.stop != crate::Stop::ReviserFailed {
+        KeptAnswers(repo).forget();
+    }
     let executions: Vec<_> = machine.events().iter().flat_map(Event::executions).cloned().collect();
     let shown = |path: PathBuf| path.display().to_string();
+    let (root, undo_patch) = (shown(repo.root().into()), edits.undo_patch.map(shown));
+    let reused = executions.iter().filter(|execution| execution.reused);
+    let is_committed = change.files.iter().all(|file| file.is_committed || file.held_back);
     Ok(Run {
+        reused: reused.map(|execution| execution.dispatch.execution_id.clone()).collect(),
+        held_back: change.sharing.held().to_vec(),
+        commit: repo.head().filter(|_| is_committed).cloned(),
+        diff_lines: change.lines,
+        undo_command: undo_patch
+            .as_ref()
+            .map(|it| process::join(["git", "-C", &root, "apply", it])),
         summary,
         plan: machine.plan().clone(),
         tokens: executions.iter().filter_map(|execution| execution.tokens).reduce(Tokens::plus),
         executions,
         elapsed_ms: process::millis(started.elapsed()),
-        undo_patch: driver.undo_patch.map(shown),
-        unapplied_patch: driver.unapplied.map(|revision| shown(revision.patch)),
+        undo_patch,
+        unapplied_patch: edits.unapplied.map(|revision| shown(revision.patch)),
         evidence: evidence.map(shown),
         diagnostics,
     })
@@ -180,30 +215,55 @@ fn evidence_folder(
     }
 }
 
-fn freeze(repo: &Repo, request: &Request) -> Result<Frozen> {
+fn freeze(worktree: &Worktree, request: &Request) -> Result<Frozen> {
+    request.check()?;
     request.evidence.as_deref().map(evidence::replaceable).transpose()?;
-    let base = repo.base(request.base.as_deref())?;
-    let (snapshot, bundles) = worktree::freeze(repo)?;
-    let change = Change::read(repo, base, bundles)?;
-    let candidate = Candidate::from(snapshot);
-    let (plan, agents) = request.plan(&change, &candidate.identity)?;
-    if change.files.is_empty() && plan.feedback.is_empty() && plan.goal != Goal::Adjudicate {
-        return Err(EMPTY.error(format!("nothing has changed since `{}`", plan.base)).into());
+    let (repo, named) = (worktree.repo, request.base.as_deref());
+    let base = repo.base(named.or(request.scope.staged.then_some("HEAD")))?;
+    let (snapshot, bundles) = worktree.freeze()?;
+    let change = Change::read(repo, base, &request.scope, bundles)?;
+    let (candidate, mut notes) = (Candidate::from(snapshot), left_out(&change));
+    let (plan, agents) = request.plan(repo, &change, &candidate.identity, &mut notes)?;
+    if change.files.iter().all(|it| it.held_back)
+        && plan.feedback.is_empty()
+        && plan.goal != Goal::Adjudicate
+    {
+        let held: Vec<_> = change.files.iter().map(|file| &file.path).collect();
+        let empty = EMPTY.error(format!("nothing has changed since `{}`", plan.base));
+        let reasons = [
+            plan.scope.describe().map(|scope| format!("the review covers {scope}")),
+            (!held.is_empty()).then(|| format!("held back: {}", listed(&held))),
+        ];
+        return Err(Diagnostic { notes: reasons.into_iter().flatten().collect(), ..empty }.into());
     }
-    Ok(Frozen { notes: left_out(&change), machine: Machine::new(plan, candidate)?, change, agents })
+    Ok(Frozen { machine: Machine::new(plan, candidate)?, change, agents, notes })
 }
 
 fn left_out(change: &Change) -> Vec<Diagnostic> {
-    let named = |names: String| (!names.is_empty()).then_some(names);
-    let omissions = [
-        ("the evidence in", named(listed(&change.left_out))),
-        ("the binary content of", named(listed(&change.binaries))),
-        ("the docs:", change.truth.unavailable.clone()),
-    ];
-    let note = |(what, which): (_, Option<_>)| {
-        Some(LEFT_OUT.finding(Severity::Info, format!("left out {what} {}", which?)))
+    let list = |rule: &'static Rule, heading: &str, lines: Vec<String>| match lines.as_slice() {
+        [] => None,
+        [line] => Some(rule.finding(Severity::Info, format!("{heading} {line}"))),
+        _ => {
+            let message = format!("{heading} {} files", lines.len());
+            Some(Diagnostic { notes: lines, ..rule.finding(Severity::Info, message) })
+        }
     };
-    omissions.into_iter().filter_map(note).collect()
+    let summary =
+        |file: &change::ChangedFile| Some(format!("{}: {}", file.path, file.left_out.as_ref()?));
+    let note = |text: String| LEFT_OUT.finding(Severity::Info, format!("left out the {text}"));
+    let notes = [
+        list(&HELD_BACK, "held back", change.sharing.held().iter().map(Held::to_string).collect()),
+        list(&LEFT_OUT, "left out", change.files.iter().filter_map(summary).collect()),
+        (!change.bundles.is_empty())
+            .then(|| note(format!("evidence in {}", listed(&change.bundles)))),
+        change.context.docs.unavailable.as_ref().map(|cause| note(format!("docs: {cause}"))),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+/// Text that goes into prompts and evidence, such as a command's output, without its keys.
+fn masked(text: &str) -> String {
+    sharing::mask(text, String::new).unwrap_or_else(|| text.to_owned())
 }
 
 /// Checks that the plan can be carried out, and signs its receipts if it is witnessed.
@@ -212,7 +272,7 @@ fn clear(
     plan: &Plan,
     agents: &BTreeMap<Role, Agent>,
 ) -> Result<Option<Signer>, String> {
-    agents.values().try_for_each(agent::find)?;
+    agents.values().try_for_each(truthmark_agent::find)?;
     let Some(Witness { signing_key, minimum }) = &request.witness else { return Ok(None) };
     if *minimum > Tier::HIGHEST_REACHABLE {
         return Err(format!(

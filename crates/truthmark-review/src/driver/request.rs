@@ -8,17 +8,21 @@ use std::time::{Duration, SystemTime};
 use truthmark_hosts::Platform;
 use truthmark_hosts::headless::Agent;
 use truthmark_repo::process::millis;
-use truthmark_repo::{Error, GlobList, Result, Source};
+use truthmark_repo::{Diagnostic, Error, GlobList, Repo, Result, Severity, Source};
 
-use super::agent;
 use super::change::Change;
+use super::{LEFT_OUT, agent};
 use crate::answer::is_blank;
-use crate::{Goal, Plan, Risk, Role, Route, Specialist, Tier, feedback};
+use crate::worktree::Worktree;
+use crate::{Claim, Goal, Plan, Risk, Role, Route, Scope, Specialist, Tier, evidence, feedback};
 
 #[derive(Debug)]
 pub struct Request {
     pub goal: Goal,
+    /// Where the user stands, which decides the settings that a host would read.
+    pub directory: PathBuf,
     pub base: Option<String>,
+    pub scope: Scope,
     /// For each role that has no assignment.
     pub agent: Option<Agent>,
     pub model: Option<String>,
@@ -26,10 +30,12 @@ pub struct Request {
     pub specialists: Vec<Specialist>,
     pub requirements: Option<Source>,
     pub feedback: Option<Source>,
+    pub dismissed: Vec<Source>,
     /// For each process.
     pub timeout: Duration,
     pub allow_write: Vec<String>,
     pub verify: Option<String>,
+    pub prove: Option<String>,
     pub risk: Risk,
     pub evidence: Option<PathBuf>,
     pub witness: Option<Witness>,
@@ -67,34 +73,83 @@ impl FromStr for Assignment {
 }
 
 impl Request {
-    /// The plan for a change, and the agent behind each of its routes.
-    pub(super) fn plan(
-        &self,
-        change: &Change,
-        candidate: &str,
-    ) -> Result<(Plan, BTreeMap<Role, Agent>)> {
+    pub(super) fn worktree<'a>(&self, repo: &'a Repo) -> Result<Worktree<'a>> {
+        if self.scope.staged { Worktree::staged(repo) } else { Ok(Worktree::new(repo)) }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
         GlobList::new(&self.allow_write).map_err(|error| Error::usage(error.to_string()))?;
         if self.verify.as_deref().map_or(!self.allow_write.is_empty(), is_blank) {
             return Err(Error::usage("`--verify` must give the command that checks an edit"));
         }
-        let feedback = self.feedback.as_ref().map(feedback::read).transpose()?.unwrap_or_default();
+        if self.prove.as_ref().is_some_and(|line| !line.contains("{}")) {
+            return Err(Error::usage("`--prove` must hold `{}`, which stands for the test's path"));
+        }
+        Ok(())
+    }
+
+    /// The open comments. Those that were passed over are named in `notes`.
+    fn feedback(&self, notes: &mut Vec<Diagnostic>) -> Result<Vec<Claim>> {
+        let Some(source) = &self.feedback else { return Ok(Vec::new()) };
+        let comments = feedback::read(source)?;
+        if comments.count() == 0 && self.goal == Goal::Adjudicate {
+            let empty = feedback::UNREADABLE.error("it holds no comment to judge");
+            return Err(empty.in_file(source.name()).into());
+        }
+        let (name, closed) = (source.name(), comments.count() - comments.open.len());
+        let message = match comments.count() {
+            0 => Some(format!("{name} holds no comment")),
+            all => (closed > 0).then(|| {
+                format!(
+                    "left out {closed} of the {all} comments in {name}: resolved, or system notes"
+                )
+            }),
+        };
+        notes.extend(message.map(|message| LEFT_OUT.finding(Severity::Info, message)));
+        Ok(comments.open)
+    }
+
+    /// The plan for a change, and the agent behind each of its routes.
+    pub(super) fn plan(
+        &self,
+        repo: &Repo,
+        change: &Change,
+        candidate: &str,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<(Plan, BTreeMap<Role, Agent>)> {
+        let (feedback, mut dismissed) = (self.feedback(notes)?, Vec::new());
+        for source in &self.dismissed {
+            dismissed.extend(feedback::read(source)?.dismissed());
+        }
         let (mut specialists, mut roles) = (BTreeMap::new(), Vec::new());
         if self.goal != Goal::Adjudicate {
             specialists = self.specialists_for(change);
+            let team = change.context.team.critics.iter();
+            specialists.extend(team.map(|(role, critic)| (*role, critic.file.to_string())));
             roles.extend(Role::CRITICS.iter().chain(specialists.keys()));
         }
         if self.goal != Goal::Review || !feedback.is_empty() {
             roles.push(Role::Adjudicator);
         }
+        roles.extend(self.prove.is_some().then_some(Role::Prover));
         roles.extend((!self.allow_write.is_empty()).then_some(Role::Reviser));
+        let nothing_to_read = self.goal != Goal::Adjudicate
+            && feedback.is_empty()
+            && !change.files.iter().any(|file| file.is_shown());
+        if nothing_to_read {
+            (specialists, roles) = Default::default();
+        }
 
         let (mut routes, mut agents) = (BTreeMap::new(), BTreeMap::new());
         for role in roles {
-            let (agent, requested_model) = self.route(role)?;
+            let (agent, named) = self.route(role)?;
+            agent.ensure_provider_is_chosen(repo, &self.directory, named.as_deref())?;
+            let requested_model = agent.model(named.as_deref())?;
             routes.insert(role, Route { target: agent::target(&agent), requested_model });
             agents.insert(role, agent);
         }
         let plan = Plan {
+            version: evidence::VERSION,
             producer: concat!("truthmark ", env!("CARGO_PKG_VERSION")).to_owned(),
             frozen_at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             goal: self.goal,
@@ -112,6 +167,10 @@ impl Request {
             verify: self.verify.clone(),
             risk: self.risk,
             witnessed: self.witness.as_ref().map(|witness| witness.minimum),
+            prove: self.prove.clone(),
+            scope: self.scope.clone(),
+            dismissed,
+            nothing_to_read,
         };
         Ok((plan, agents))
     }
@@ -135,7 +194,10 @@ impl Request {
         let assigned = self.assignments.iter().rfind(|assignment| assignment.role == role);
         let host = assigned.and_then(|assignment| assignment.host).map(Agent::host).transpose()?;
         let agent = host.or_else(|| self.agent.clone()).ok_or_else(|| {
-            Error::usage(format!("nothing runs {role}: pass `--host ID` or `--agent-command CMD`"))
+            Error::usage(format!(
+                "nothing runs {role}: pass `--host ID` or `--agent-command CMD`, or save one with \
+                 `git config truthmark.review.host ID`"
+            ))
         })?;
         // A model's name means nothing to another host.
         let shared = self.model.clone().filter(|_| self.agent.iter().all(|own| *own == agent));

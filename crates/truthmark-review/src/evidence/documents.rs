@@ -13,7 +13,7 @@ use crate::machine::{Event, Machine};
 use crate::{Dispatch, Plan, Role, Summary, Tier};
 
 pub const CONTRACT: &str = "truthmark-review-evidence";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 pub const MANIFEST: &str = "manifest.json";
 pub const PLAN: &str = "plan.json";
@@ -108,7 +108,11 @@ pub fn render(machine: &Machine, first: &Snapshot) -> Files {
         files.extend(receipts(machine.plan()));
     }
     let digests = files.iter().map(|(path, bytes)| (path.clone(), digest::sha256(bytes))).collect();
-    let manifest = Manifest { contract: CONTRACT.into(), schema_version: VERSION, files: digests };
+    let manifest = Manifest {
+        contract: CONTRACT.into(),
+        schema_version: machine.plan().version,
+        files: digests,
+    };
     files.insert(RepoPath::known(MANIFEST), pretty(&manifest));
     files
 }
@@ -134,7 +138,7 @@ pub fn receipts(plan: &Plan) -> Files {
             "claim": claim,
             "contract": format!("truthmark-{name}-receipt"),
             "plan_sha256": digest::sha256(pretty(plan)),
-            "schema_version": VERSION,
+            "schema_version": plan.version,
         });
         // The bytes must not depend on which features of `serde_json` other crates turn on.
         document.sort_all_objects();

@@ -17,10 +17,12 @@ use truthmark_repo::{
 use bundle::{Bundle, Files};
 use documents::MANIFEST;
 pub use documents::Projection;
+pub(crate) use documents::VERSION;
 pub(crate) use signing::Signer;
 
+use crate::Verdict;
 use crate::machine::{Machine, listed};
-use crate::{Verdict, worktree};
+use crate::worktree::Worktree;
 
 pub(crate) const RULES: &[&Rule] = &[
     &bundle::INVALID,
@@ -30,6 +32,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &OCCUPIED,
     &OUTDATED,
     &NOT_PASSED,
+    &PARTIAL,
 ];
 
 const OCCUPIED: Rule = Rule {
@@ -56,6 +59,15 @@ const NOT_PASSED: Rule = Rule {
     summary: "The recorded review did not pass",
     explanation: "The bundle is a sound record of a review that had findings, was incomplete, or \
         ended in a state other than `clean`.",
+    help: "",
+};
+
+const PARTIAL: Rule = Rule {
+    code: "evidence-partial",
+    category: Category::Evidence,
+    summary: "The recorded review covered only part of the change",
+    explanation: "The review was run with `--staged`, `--since` or paths, so it says nothing of \
+        the rest of the change.",
     help: "",
 };
 
@@ -95,7 +107,9 @@ pub fn validate(
         Ok(signer) => signer,
         Err(flaw) => return Ok(Checked::Flawed(flaw.into())),
     };
-    let moved = repo.map(|repo| worktree::moved(repo, bundle.machine.candidate())).transpose()?;
+    let moved = repo
+        .map(|repo| Worktree::new(repo).moved(&bundle.machine.candidate().snapshot))
+        .transpose()?;
 
     let mut diagnostics = Vec::new();
     if signer.is_none() {
@@ -108,6 +122,9 @@ pub fn validate(
     }
     if let Some(paths) = moved.as_ref().filter(|paths| !paths.is_empty()) {
         diagnostics.push(OUTDATED.review(format!("changed since the review: {}", listed(paths))));
+    }
+    if let Some(scope) = bundle.machine.plan().scope.describe() {
+        diagnostics.push(PARTIAL.review(format!("the review covered {scope}")));
     }
     let review = &bundle.projection.review;
     if review.verdict != Verdict::Passed {

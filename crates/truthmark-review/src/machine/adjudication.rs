@@ -10,13 +10,13 @@ use crate::{Disposition, Finding, Goal, Judgement, Relation, Role, Severity};
 type Docket<'a> = BTreeMap<&'a String, (&'a Finding, &'a Ruling)>;
 
 /// `disposition`, unless a rule forbids it for this finding.
-fn lawful(finding: &Finding, disposition: Disposition) -> Disposition {
+fn lawful(finding: &Finding, severity: Severity, disposition: Disposition) -> Disposition {
     let is_current = finding.claim.relation.map(|r| r == Relation::CurrentContractContradiction);
     match (disposition, is_current) {
         (Disposition::Accept, _) if finding.grounded == Some(false) => Disposition::Reject,
         // Only the operator may widen or narrow what the change promises.
         (Disposition::Accept, Some(false)) | (Disposition::FollowUp, Some(true))
-            if finding.claim.severity != Severity::Nitpick =>
+            if severity != Severity::Nitpick =>
         {
             Disposition::NeedsOperatorDecision
         }
@@ -42,7 +42,9 @@ impl Machine {
                 return Ok(Step::Stop(Stop::AdjudicatorFailed));
             }
         };
-        for (finding, judgement) in self.round.findings.iter_mut().zip(judgements) {
+        let unjudged = self.round.findings.iter_mut().filter(|f| f.judgement.is_none());
+        for (finding, (judgement, severity)) in unjudged.zip(judgements) {
+            finding.claim.severity = severity;
             // The adjudicator believes in a fault that nobody could point to, which is not clean.
             if judgement.overruled.is_some() && judgement.disposition == Disposition::Reject {
                 let reference = &finding.reference;
@@ -50,30 +52,36 @@ impl Machine {
             }
             finding.judgement = Some(judgement);
         }
+        self.round.findings.sort_by_key(|finding| finding.claim.severity);
         Ok(self.after_adjudication())
     }
 
-    /// One judgement for each finding, in their order.
-    fn judge(&self, rulings: &[Ruling]) -> Result<Vec<Judgement>, String> {
+    /// A judgement and a severity for each finding that waits for one, in their order.
+    pub fn judge(&self, rulings: &[Ruling]) -> Result<Vec<(Judgement, Severity)>, String> {
         let docket = self.docket(rulings)?;
         let judge = |finding: &Finding| {
             let ruling = docket[&finding.reference].1;
             let meant = self.meaning_of(ruling, &docket)?;
-            let disposition = lawful(finding, meant);
-            Ok(Judgement {
+            let reported = finding.claim.severity;
+            let corrected = ruling.severity.filter(|_| !self.plan.is_first_version());
+            let severity = corrected.unwrap_or(reported);
+            let disposition = lawful(finding, severity, meant);
+            let judgement = Judgement {
                 disposition,
                 evidence: ruling.evidence.clone(),
                 same_cause_as: ruling.same_cause_as.clone(),
                 overruled: (disposition != ruling.disposition).then_some(ruling.disposition),
-            })
+                reported_severity: (severity != reported).then_some(reported),
+            };
+            Ok((judgement, severity))
         };
-        self.round.findings.iter().map(judge).collect()
+        self.unjudged().map(judge).collect()
     }
 
     /// Pairs findings with rulings, which must match one to one.
     fn docket<'a>(&'a self, rulings: &'a [Ruling]) -> Result<Docket<'a>, String> {
         let mut unjudged: BTreeMap<_, _> =
-            self.round.findings.iter().map(|finding| (&finding.reference, finding)).collect();
+            self.unjudged().map(|finding| (&finding.reference, finding)).collect();
         let mut docket = Docket::new();
         for ruling @ Ruling { reference, .. } in rulings {
             let finding = (unjudged.remove(reference))
@@ -136,8 +144,10 @@ impl Machine {
             Step::Stop(Stop::NoAuthority)
         } else if !self.round.redesign && findings.iter().any(|finding| self.recurs(finding)) {
             Step::Ask(Question::Recurrence)
-        } else if self.predecessors.len() >= self.budget {
+        } else if self.spent >= self.budget {
             Step::Ask(Question::BudgetSpent)
+        } else if self.baseline.is_none() && !self.plan.is_first_version() {
+            Step::Baseline
         } else {
             Step::Revise
         }

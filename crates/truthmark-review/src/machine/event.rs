@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use truthmark_repo::{FileState, RepoPath};
 
-use crate::answer::{Answer, Repair, Report, Rulings};
-use crate::{Dispatch, Role};
+use crate::answer::{Answer, Repair, Report, Reproducers, Rulings};
+use crate::{Dispatch, Role, Tokens};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -16,6 +16,7 @@ pub enum Event {
         reason: String,
     },
     Reviewed(Review),
+    Proved(Proving),
     Adjudicated(Execution),
     /// `None` when there was nobody to ask.
     Asked {
@@ -38,6 +39,7 @@ impl Event {
         match self {
             Self::Voided { .. } => "void",
             Self::Reviewed(_) => "review",
+            Self::Proved(_) => "proof",
             Self::Adjudicated(_) => "adjudication",
             Self::Asked { .. } => "question",
             Self::Revised(_) => "revision",
@@ -50,9 +52,9 @@ impl Event {
     pub fn executions(&self) -> &[Execution] {
         match self {
             Self::Reviewed(review) => &review.executions,
-            Self::Adjudicated(execution) | Self::Revised(Revision { execution, .. }) => {
-                std::slice::from_ref(execution)
-            }
+            Self::Adjudicated(execution)
+            | Self::Proved(Proving { execution, .. })
+            | Self::Revised(Revision { execution, .. }) => std::slice::from_ref(execution),
             _ => &[],
         }
     }
@@ -69,6 +71,29 @@ pub struct Review {
     /// The files that findings name, so that each quote can be checked again. A file that the
     /// change deletes is here as it was.
     pub cited: BTreeMap<RepoPath, Blob>,
+    /// The cited files that were held back, as the reviewers saw them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub cited_masked: BTreeMap<RepoPath, Blob>,
+    /// The changed source files whose text reached no prompt, each with the reason.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unseen: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Proving {
+    pub execution: Execution,
+    /// One for each reproducer that was due, in order, up to the first that changed the tree.
+    pub trials: Vec<Trial>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Trial {
+    /// Why the test was not put in the tree, as in "the path exists already".
+    Refused(String),
+    /// `base` is the run in a checkout of the base, if the finding reproduced and there was one.
+    Ran { candidate: Box<Verification>, base: Option<Box<Verification>> },
 }
 
 /// One run of an agent.
@@ -88,9 +113,15 @@ pub struct Execution {
     pub wrote: Vec<RepoPath>,
     /// What differed afterwards in the user's tree, or in its git hooks and settings.
     pub moved: Vec<RepoPath>,
-    /// All that a host's model said, where the answer was taken out of it.
+    /// All that the agent said, where the answer was taken out of it.
     pub message: Option<String>,
     pub answer: String,
+    /// What was wrong with a first answer, if this is the second.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked_again: Option<String>,
+    /// Whether the answer was kept from an earlier run that did not finish.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
 }
 
 impl Execution {
@@ -98,6 +129,7 @@ impl Execution {
     pub fn fault(&self) -> Option<String> {
         match self.dispatch.role {
             Role::Adjudicator => self.usable::<Rulings>().err(),
+            Role::Prover => self.usable::<Reproducers>().err(),
             Role::Reviser => self.usable::<Repair>().err(),
             _ => self.usable::<Report>().err(),
         }
@@ -109,20 +141,6 @@ impl Execution {
             None if self.wrote.is_empty() => A::parse(&self.answer),
             None => Err(format!("is read-only, but wrote {}", listed(&self.wrote))),
         }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Tokens {
-    pub input: u64,
-    pub output: u64,
-}
-
-impl Tokens {
-    pub(crate) fn plus(self, more: Self) -> Self {
-        let (input, output) = (self.input, self.output);
-        Self { input: input.saturating_add(more.input), output: output.saturating_add(more.output) }
     }
 }
 
@@ -152,12 +170,20 @@ pub struct Verification {
     /// The end of what it printed.
     pub output: String,
     pub elapsed_ms: u64,
+    /// When a revision is tried, the runs of the tests that reproduced its findings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reproducers: Vec<Verification>,
 }
 
 impl Verification {
     /// Whether it passed, and on the very bytes that it was given.
     pub fn vouches(&self) -> bool {
-        self.status == VerificationStatus::Passed && self.moved.is_empty()
+        self.runs().all(|run| run.status == VerificationStatus::Passed && run.moved.is_empty())
+    }
+
+    /// The reproducers' runs, then its own.
+    pub fn runs(&self) -> impl Iterator<Item = &Self> {
+        self.reproducers.iter().chain([self])
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod adjudication;
 mod event;
+mod proof;
 mod review;
 mod revision;
 mod stop;
@@ -14,8 +15,8 @@ mod tests;
 
 use truthmark_repo::{Boundary, Snapshot};
 
-pub(crate) use event::{Blob, Event, Review, Revision, listed};
-pub use event::{Choice, Execution, Question, Tokens, Verification, VerificationStatus};
+pub(crate) use event::{Blob, Event, Proving, Review, Revision, Trial, listed};
+pub use event::{Choice, Execution, Question, Verification, VerificationStatus};
 pub(crate) use review::cited_path;
 pub use stop::{Mode, Owner, State, Stop};
 pub use summary::{Summary, Terminal, Verdict};
@@ -26,8 +27,11 @@ use crate::{Claim, Dispatch, Finding, Plan, Role, Tier};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Step {
     Review,
+    Prove,
     Adjudicate,
     Ask(Question),
+    /// Run the verification before the first revision, to show the reviser what fails already.
+    Baseline,
     Revise,
     /// Put the revision in the user's tree and verify it there.
     Try,
@@ -68,6 +72,10 @@ struct Round {
     missing: Vec<String>,
     /// Whether the operator asked for a redesign.
     redesign: bool,
+    /// How often the prover has been asked.
+    provings: usize,
+    /// The verifications that this round's revisions failed.
+    failed_tries: Vec<Verification>,
 }
 
 #[derive(Debug, Clone)]
@@ -80,6 +88,9 @@ pub(crate) struct Machine {
     /// A revision that is in bounds, and not yet verified.
     proposal: Option<Candidate>,
     budget: usize,
+    /// How many revisions were tried, whether or not they stayed.
+    spent: usize,
+    baseline: Option<Verification>,
     round: Round,
     earlier: Vec<Finding>,
     events: Vec<Event>,
@@ -101,6 +112,8 @@ impl Machine {
             candidate,
             predecessors: Vec::new(),
             proposal: None,
+            spent: 0,
+            baseline: None,
             round: Round::default(),
             earlier: Vec::new(),
             events: Vec::new(),
@@ -125,6 +138,8 @@ impl Machine {
             (_, Event::Aborted { reason }) => self.stop(Stop::Aborted, [reason.clone()]),
             (_, Event::Drifted { paths }) => self.stop(Stop::Drifted, [listed(paths)]),
             (Step::Review, Event::Reviewed(review)) => self.reviewed(review)?,
+            (Step::Prove, Event::Proved(proving)) => self.proved(proving)?,
+            (Step::Baseline, Event::Verified(verification)) => self.took_baseline(verification)?,
             (Step::Adjudicate, Event::Adjudicated(execution)) => self.adjudicated(execution)?,
             (Step::Ask(question), Event::Asked { choice }) => self.asked(question, *choice)?,
             (Step::Revise, Event::Revised(revision)) => self.revised(revision)?,
@@ -161,7 +176,16 @@ impl Machine {
     }
 
     pub fn dispatch(&self, role: Role, part: Option<usize>) -> Dispatch {
-        let suffix = part.map(|part| format!("-part{part}")).unwrap_or_default();
+        let earlier_tries = match role {
+            Role::Prover => self.round.provings,
+            Role::Reviser => self.round.failed_tries.len(),
+            _ => 0,
+        };
+        let suffix = match (part, earlier_tries) {
+            (Some(part), _) => format!("-part{part}"),
+            (None, 0) => String::new(),
+            (None, tries) => format!("-try{}", tries + 1),
+        };
         Dispatch {
             execution_id: format!("{}-{role}{suffix}", self.round_number()),
             role,
@@ -213,6 +237,21 @@ impl Machine {
 
     pub fn findings(&self) -> &[Finding] {
         &self.round.findings
+    }
+
+    /// The findings that wait for the adjudicator.
+    pub fn unjudged(&self) -> impl Iterator<Item = &Finding> {
+        self.round.findings.iter().filter(|finding| finding.judgement.is_none())
+    }
+
+    /// The verification from before the first revision, if it was red and is still news.
+    pub fn red_baseline(&self) -> Option<&Verification> {
+        self.baseline.as_ref().filter(|run| !run.vouches() && self.predecessors.is_empty())
+    }
+
+    /// The verification that this round's last revision failed.
+    pub fn failed_try(&self) -> Option<&Verification> {
+        self.round.failed_tries.last()
     }
 
     pub fn accepted(&self) -> impl Iterator<Item = &Finding> {

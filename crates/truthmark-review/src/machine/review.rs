@@ -6,7 +6,7 @@ use truthmark_repo::{RepoPath, Source};
 
 use super::{Illegal, Machine, Mode, Review, Step, Stop, require};
 use crate::answer::{Limitation, Report};
-use crate::{Claim, Finding, Goal, Role, inert};
+use crate::{Claim, Disposition, Finding, Goal, Judgement, Role, group, inert};
 
 /// The file that a claim names. Models also spell it as the diff does, or as their copy does.
 pub(crate) fn cited_path(claim: &Claim, exists: impl Fn(&RepoPath) -> bool) -> Option<RepoPath> {
@@ -53,10 +53,22 @@ impl Machine {
         if !self.round.missing.is_empty() {
             return Ok(Step::Stop(Stop::ReviewerFailed));
         }
+        if !review.unseen.is_empty() {
+            return Ok(self.stop(Stop::SourceUnseen, review.unseen.clone()));
+        }
         self.round.mode = Some(mode);
+        Ok(self.after_review())
+    }
+
+    pub(super) fn after_review(&self) -> Step {
         let only_reports = self.plan.goal == Goal::Review && self.plan.feedback.is_empty();
-        let is_settled = only_reports || self.round.findings.is_empty();
-        Ok(if is_settled { self.after_adjudication() } else { Step::Adjudicate })
+        if !self.to_prove().is_empty() {
+            Step::Prove
+        } else if only_reports || self.unjudged().next().is_none() {
+            self.after_adjudication()
+        } else {
+            Step::Adjudicate
+        }
     }
 
     pub(super) fn note_limitations(&mut self, role: Role, limitations: Vec<Limitation>) {
@@ -68,6 +80,9 @@ impl Machine {
     fn open(&self, review: &Review) -> Result<BTreeMap<RepoPath, Source>, Illegal> {
         let snapshot = &self.candidate.snapshot;
         let mut sources = BTreeMap::new();
+        for (path, blob) in &review.cited_masked {
+            sources.insert(path.clone(), Source::decode(path.as_str(), blob.bytes()));
+        }
         for (path, blob) in &review.cited {
             let id = snapshot.algorithm.blob_id(blob.bytes());
             let is_frozen = snapshot.files.get(path).is_none_or(|state| state.id == id);
@@ -84,11 +99,22 @@ impl Machine {
         claims: Vec<Claim>,
         sources: &BTreeMap<RepoPath, Source>,
     ) {
-        for (index, claim) in claims.into_iter().enumerate() {
+        for (index, mut claim) in claims.into_iter().enumerate() {
+            claim.title.take_if(|_| self.plan.is_first_version());
             let source =
                 cited_path(&claim, |path| sources.contains_key(path)).map(|p| &sources[&p]);
             let reference = format!("{origin}:{}", index + 1);
-            let finding = Finding::ground(reference, self.round_number(), role, claim, source);
+            let mut finding = Finding::ground(reference, self.round_number(), role, claim, source);
+            if self.plan.dismissed.iter().any(|dismissed| group::repeats(&finding, dismissed)) {
+                finding.dismissed_earlier = true;
+                finding.judgement = Some(Judgement {
+                    disposition: Disposition::Reject,
+                    evidence: "It was dismissed after an earlier review.".to_owned(),
+                    same_cause_as: None,
+                    overruled: None,
+                    reported_severity: None,
+                });
+            }
             self.round.findings.push(finding);
         }
     }

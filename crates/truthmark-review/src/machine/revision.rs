@@ -8,8 +8,19 @@ use super::{
 };
 use crate::Role;
 use crate::answer::{Repair, RepairStatus, excerpt, is_blank};
+use crate::proof::Test;
 
 impl Machine {
+    /// A red result stops nothing, but the loop cannot go on from a tree that has changed.
+    pub(super) fn took_baseline(&mut self, run: &Verification) -> Result<Step, Illegal> {
+        self.check_command(run, &[])?;
+        if !run.moved.is_empty() {
+            return Ok(self.stop_at(run));
+        }
+        self.baseline = Some(run.clone());
+        Ok(Step::Revise)
+    }
+
     pub(super) fn revised(&mut self, revision: &Revision) -> Result<Step, Illegal> {
         let due = [self.dispatch(Role::Reviser, None)];
         if let Some(stop) = self.account_for(std::slice::from_ref(&revision.execution), &due)? {
@@ -40,12 +51,18 @@ impl Machine {
             return Ok(self.stop(Stop::Unanswered, [listed(&amiss)]));
         }
 
-        let successor = self.successor(revision);
+        let mut successor = self.successor(revision);
         Ok(if successor.identity == self.candidate.identity {
             Step::Stop(Stop::NoProgress)
         } else if self.predecessors.contains(&successor.identity) {
             Step::Stop(Stop::RepeatedCandidate)
         } else {
+            for test in self.regression_tests() {
+                let mut snapshot = successor.snapshot;
+                snapshot.files.insert(test.path.clone(), test.state());
+                successor = snapshot.into();
+            }
+            self.spent += 1;
             self.proposal = Some(successor);
             Step::Try
         })
@@ -62,18 +79,52 @@ impl Machine {
         snapshot.into()
     }
 
-    pub(super) fn verified(&mut self, run: &Verification) -> Result<Step, Illegal> {
+    fn check_command(&self, run: &Verification, tests: &[Test]) -> Result<(), Illegal> {
         require(Some(&run.line) == self.plan.verify.as_ref(), "it is not the declared command")?;
-        require(run.candidate == self.on_trial().identity, "it is about another candidate")?;
-        if !run.vouches() {
-            let stop = match run.status {
-                VerificationStatus::Passed => Stop::VerificationWrote,
+        let is_on_trial = |run: &Verification| run.candidate == self.on_trial().identity;
+        require(run.runs().all(is_on_trial), "it is about another candidate")?;
+        let lines = run.reproducers.iter().map(|run| run.line.clone());
+        let due = tests.iter().map(|test| self.prove_line(&test.path));
+        require(lines.eq(due), "it did not run the reproducers that were due")
+    }
+
+    /// Ends the run at a verification that does not vouch for its candidate.
+    fn stop_at(&mut self, verification: &Verification) -> Step {
+        let mut stop = Stop::VerificationWrote;
+        for run in verification.runs() {
+            stop = match run.status {
+                VerificationStatus::Passed if run.moved.is_empty() => continue,
+                VerificationStatus::Passed => stop,
                 VerificationStatus::Failed => Stop::VerificationFailed,
                 VerificationStatus::Unavailable => Stop::VerificationUnavailable,
             };
             self.details.push(format!("`{}` {}", run.line, run.ending));
             let changed = || format!("it changed {}", listed(&run.moved));
-            return Ok(self.stop(stop, (!run.moved.is_empty()).then(changed)));
+            self.details.extend((!run.moved.is_empty()).then(changed));
+        }
+        Step::Stop(stop)
+    }
+
+    fn may_try_again(&self, verification: &Verification) -> bool {
+        let gave_a_verdict = |run: &Verification| {
+            run.status != VerificationStatus::Unavailable && run.moved.is_empty()
+        };
+        self.step == Step::Try
+            && self.spent < self.budget
+            && verification.runs().all(gave_a_verdict)
+            && !self.plan.is_first_version()
+    }
+
+    pub(super) fn verified(&mut self, run: &Verification) -> Result<Step, Illegal> {
+        let tests = if self.step == Step::Try { self.tests_due() } else { Vec::new() };
+        self.check_command(run, &tests)?;
+        if !run.vouches() {
+            if !self.may_try_again(run) {
+                return Ok(self.stop_at(run));
+            }
+            self.proposal = None;
+            self.round.failed_tries.push(run.clone());
+            return Ok(Step::Revise);
         }
         let Some(successor) = self.proposal.take() else {
             let is_bare =

@@ -9,6 +9,8 @@ pub enum Stop {
     Aborted,
     Drifted,
     ReviewerFailed,
+    SourceUnseen,
+    ReproducerWrote,
     AdjudicatorFailed,
     /// The end of a run that is not a loop.
     Reported,
@@ -74,7 +76,9 @@ impl Stop {
     pub fn terminal(self) -> Option<(State, Owner)> {
         Some(match self {
             Self::Reported => return None,
-            Self::VoidPlan | Self::Aborted => (State::Incomplete, Owner::Operator),
+            Self::VoidPlan | Self::Aborted | Self::SourceUnseen => {
+                (State::Incomplete, Owner::Operator)
+            }
             Self::ReviewerFailed | Self::AdjudicatorFailed => (State::Incomplete, Owner::Reviewer),
             Self::DecisionNeeded | Self::CauseRecurred | Self::BudgetSpent => {
                 (State::NeedsDecision, Owner::Operator)
@@ -88,9 +92,10 @@ impl Stop {
             | Self::Unanswered
             | Self::NoProgress
             | Self::RepeatedCandidate => (State::Blocked, Owner::Reviser),
-            Self::NoVerification | Self::VerificationUnavailable | Self::VerificationWrote => {
-                (State::Blocked, Owner::Verifier)
-            }
+            Self::NoVerification
+            | Self::VerificationUnavailable
+            | Self::VerificationWrote
+            | Self::ReproducerWrote => (State::Blocked, Owner::Verifier),
             Self::VerificationFailed => (State::FailedVerification, Owner::Verifier),
             Self::VerifiedWithLimits => (State::Degraded, Owner::None),
             Self::Verified => (State::Clean, Owner::None),
@@ -110,6 +115,14 @@ impl Stop {
                 "leave the tree alone while it is under review, and send logs elsewhere",
             ),
             Self::ReviewerFailed => ("a reviewer gave no usable report", AGAIN),
+            Self::SourceUnseen => (
+                "changed source could not be shown to the reviewers",
+                "read it yourself, then leave it out with the argument `'!PATH'`",
+            ),
+            Self::ReproducerWrote => (
+                "the working tree changed while a reproducer ran",
+                "check those files; if the test runner writes them, list them in `.gitignore`",
+            ),
             Self::AdjudicatorFailed => ("the adjudicator gave no usable answer", AGAIN),
             Self::Reported => ("the findings were reported", ""),
             Self::DecisionNeeded => (

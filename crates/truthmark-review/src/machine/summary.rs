@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Event, Machine, Mode, Owner, State, Step, Stop, Verification, VerificationStatus};
-use crate::{Finding, Goal};
+use crate::{Finding, Goal, Group, group};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,6 +24,9 @@ pub struct Summary {
     pub rounds: usize,
     /// Those of the last round, worst first.
     pub findings: Vec<Finding>,
+    /// One for each cause among those findings. Version 1 of the evidence has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Vec<Group>>,
     pub earlier_findings: Vec<Finding>,
     pub limitations: Vec<String>,
     pub missing_executions: Vec<String>,
@@ -69,6 +72,7 @@ impl Machine {
             candidate: self.candidate.identity.clone(),
             rounds: self.round_number(),
             findings: round.findings.clone(),
+            groups: (!self.plan.is_first_version()).then(|| group::by_cause(&round.findings)),
             earlier_findings: self.earlier.clone(),
             limitations: round.limitations.clone(),
             missing_executions: round.missing.clone(),
@@ -76,7 +80,11 @@ impl Machine {
                 state,
                 owner,
                 unresolved_actionable_findings: open.map(|f| f.reference.clone()).collect(),
-                verification: self.last_verification().map(|verification| verification.status),
+                verification: self.last_verification().map(|verification| {
+                    let mut statuses = verification.runs().map(|run| run.status);
+                    let passed = VerificationStatus::Passed;
+                    statuses.find(|status| *status != passed).unwrap_or(passed)
+                }),
             }),
         }
     }

@@ -65,6 +65,7 @@ fn start(adjust: impl FnOnce(&mut Plan)) -> Result<Machine, Illegal> {
     let route = Route { target: Target::Host("codex".into()), requested_model: None };
     let roles = Role::CRITICS.into_iter().chain([Role::Adjudicator, Role::Reviser]);
     let mut plan = Plan {
+        version: crate::evidence::VERSION,
         producer: String::new(),
         frozen_at: String::new(),
         goal: Goal::Loop,
@@ -80,6 +81,10 @@ fn start(adjust: impl FnOnce(&mut Plan)) -> Result<Machine, Illegal> {
         verify: Some("make test".into()),
         risk: Risk::Ordinary,
         witnessed: None,
+        prove: None,
+        scope: Default::default(),
+        dismissed: Vec::new(),
+        nothing_to_read: false,
     };
     adjust(&mut plan);
     Machine::new(plan, candidate)
@@ -102,6 +107,8 @@ fn execution(dispatch: Dispatch, act: Act, answer: Value) -> Execution {
         moved: paths_if(act == Drift),
         message: None,
         answer: answer.to_string(),
+        asked_again: None,
+        reused: false,
     }
 }
 
@@ -124,6 +131,8 @@ fn review(machine: &Machine, act: Act) -> Review {
     Review {
         diff: vec![String::new()],
         gaps: Vec::new(),
+        unseen: Vec::new(),
+        cited_masked: BTreeMap::new(),
         executions: dispatches.map(|dispatch| execution(dispatch, act, report.clone())).collect(),
         cited: BTreeMap::from([(RepoPath::known(FILE), Blob::Text(text(machine.round_number())))]),
     }
@@ -170,6 +179,7 @@ fn verification(machine: &Machine, act: Act) -> Verification {
         ending: String::new(),
         moved: paths_if(matches!(act, Scribble | Drift)),
         output: String::new(),
+        reproducers: Vec::new(),
         elapsed_ms: 0,
     }
 }
@@ -191,13 +201,20 @@ fn event(machine: &Machine, act: Act) -> Option<Event> {
         }
         (Step::Ask(_), _) => Event::Asked { choice: None },
         (Step::Revise, _) => Event::Revised(revision(machine, act)),
-        (Step::Try | Step::Verify, _) => Event::Verified(verification(machine, act)),
+        (Step::Prove, _) => unreachable!("no plan here has a prover"),
+        (Step::Baseline | Step::Try | Step::Verify, _) => {
+            Event::Verified(verification(machine, act))
+        }
     })
 }
 
 fn after(machine: Machine, acts: &[Act]) -> Machine {
     acts.iter().fold(machine, |machine, act| match event(&machine, *act) {
-        Some(event) => machine.advance(event).unwrap(),
+        Some(event) => {
+            let machine = machine.advance(event).unwrap();
+            // The early verification is red, which must stop nothing.
+            if machine.step() == Step::Baseline { after(machine, &[Fail]) } else { machine }
+        }
         None => machine,
     })
 }
@@ -257,6 +274,8 @@ fn every_row_of_the_state_table() {
         ("no progress", as_is, vec![Find, Usual, Idle]),
         ("a repeated identity", as_is, rounds(1, &[Find, Usual, Revert])),
         ("the revision fails its check", as_is, vec![Find, Usual, Usual, Fail]),
+        ("every try fails", as_is, vec![Find, Usual, Usual, Fail, Usual, Fail, Usual, Fail]),
+        ("a try fails in version 1", |plan| plan.version = 1, vec![Find, Usual, Usual, Fail]),
         ("the last check fails", as_is, vec![Usual, Fail]),
         ("the check cannot run", as_is, vec![Usual, Crash]),
         ("the check writes", as_is, vec![Usual, Scribble]),
@@ -320,7 +339,9 @@ fn every_row_of_the_state_table() {
     a link out of the tree: blocked (reviser), OutOfBounds in round 1
     no progress: blocked (reviser), NoProgress in round 1
     a repeated identity: blocked (reviser), RepeatedCandidate in round 2
-    the revision fails its check: failed_verification (verifier), VerificationFailed in round 1
+    the revision fails its check: clean (none), Verified in round 2
+    every try fails: failed_verification (verifier), VerificationFailed in round 1
+    a try fails in version 1: failed_verification (verifier), VerificationFailed in round 1
     the last check fails: failed_verification (verifier), VerificationFailed in round 1
     the check cannot run: blocked (verifier), VerificationUnavailable in round 1
     the check writes: blocked (verifier), VerificationWrote in round 1

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use truthmark_docs::markdown::code_span;
+use truthmark_repo::Diagnostic;
 use truthmark_repo::text::printable;
 
 use super::order;
@@ -16,15 +17,7 @@ pub fn write(out: &mut impl Write, command: &str, outcome: &Outcome) -> io::Resu
     let mut findings = order::for_people(&outcome.diagnostics);
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     for finding in findings.iter().take(MAX_LISTED) {
-        let place = finding.place().map(|place| format!(" {}", code(&place))).unwrap_or_default();
-        let (severity, rule) = (finding.severity.as_str(), finding.rule.code);
-        writeln!(out, "\n- **{severity}** ({rule}){place}: {}", prose(&finding.message))?;
-        if let Some(snippet) = finding.snippet.as_ref().filter(|s| !s.text.trim().is_empty()) {
-            writeln!(out, "  > {}", code(snippet.text.trim()))?;
-        }
-        for note in &finding.notes {
-            writeln!(out, "  - {}", prose(note))?;
-        }
+        write!(out, "\n{}", item(finding))?;
     }
     if findings.len() > MAX_LISTED {
         writeln!(out, "\n{} more are not shown.", findings.len() - MAX_LISTED)?;
@@ -32,12 +25,38 @@ pub fn write(out: &mut impl Write, command: &str, outcome: &Outcome) -> io::Resu
     writeln!(out)
 }
 
+/// A finding as an item of a list.
+pub fn item(finding: &Diagnostic) -> String {
+    let place = finding.place().map(|place| format!(" {}", code(&place))).unwrap_or_default();
+    let (severity, rule) = (finding.severity.as_str(), finding.rule.code);
+    let mut item = format!("- **{severity}** ({rule}){place}: {}\n", prose(&finding.message));
+    if let Some(snippet) = finding.snippet.as_ref().filter(|s| !s.text.trim().is_empty()) {
+        item += &format!("  > {}\n", code(snippet.text.trim()));
+    }
+    item + &notes(finding, "  ")
+}
+
+/// A list of a finding's notes. What follows the first line of a note is a code block.
+pub fn notes(finding: &Diagnostic, indent: &str) -> String {
+    let note = |note: &String| {
+        let Some((label, block)) = note.split_once('\n') else {
+            return format!("{indent}- {}\n", prose(note));
+        };
+        let longest_run = block.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest_run.max(2) + 1);
+        let fenced = format!("{fence}\n{}\n{fence}", printable(block).replace("##[", "## ["));
+        let lines: String = fenced.lines().map(|line| format!("{indent}  {line}\n")).collect();
+        format!("{indent}- {}\n{lines}", prose(label))
+    };
+    finding.notes.iter().map(note).collect()
+}
+
 fn code(text: &str) -> String {
     code_span(&printable(text).replace('\n', " ").replace("##[", "## ["))
 }
 
 /// A message whose backticked names stay code, and in which nothing else is markup.
-fn prose(text: &str) -> String {
+pub fn prose(text: &str) -> String {
     let parts: Vec<_> = text.split('`').collect();
     let mut escaped = String::new();
     for (index, part) in parts.iter().enumerate() {

@@ -2,6 +2,7 @@
 
 mod concise;
 mod github;
+mod github_review;
 mod gitlab;
 mod json;
 mod markdown;
@@ -26,6 +27,7 @@ pub fn print(command: &str, format: Format, outcome: &Outcome) -> Exit {
         Format::Sarif => sarif::write(&mut out, outcome),
         Format::Github => github::write(&mut out, command, outcome),
         Format::Gitlab => gitlab::write(&mut out, outcome),
+        Format::GithubReview => github_review::write(&mut out, outcome),
         Format::Markdown => markdown::write(&mut out, command, outcome),
     };
     match written.and_then(|()| out.flush()) {

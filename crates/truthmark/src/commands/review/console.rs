@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use dialoguer::{Confirm, Select};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use truthmark_repo::text::one_line;
 use truthmark_review::{Choice, Execution, Finding, Operator, Progress, Question};
 
 use super::report::{route, seconds, tokens};
@@ -94,16 +95,15 @@ impl Operator for Console {
 }
 
 fn outcome(execution: &Execution) -> String {
+    if execution.reused {
+        return "answered in an earlier run".to_owned();
+    }
     let facts = [
         Some(seconds(execution.elapsed_ms)),
         execution.tokens.map(tokens),
         execution.observed_model.clone(),
+        execution.asked_again.as_ref().map(|_| "asked twice".to_owned()),
     ];
     let facts: Vec<_> = facts.into_iter().flatten().collect();
     format!("{} ({})", execution.fault().as_deref().unwrap_or("answered"), facts.join(", "))
-}
-
-/// A model's text, without the characters that would steer a terminal.
-fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

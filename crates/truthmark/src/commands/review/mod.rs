@@ -3,24 +3,49 @@
 mod console;
 mod report;
 
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 use truthmark_hosts::Platform;
 use truthmark_hosts::headless::Agent;
-use truthmark_repo::{Error, Result, process, read_named_source};
-use truthmark_review::{Assignment, Goal, Request, Risk, Specialist, Tier, Witness};
+use truthmark_repo::{Error, Repo, Result, read_named_source};
+use truthmark_review::{Assignment, Goal, Request, Risk, Saved, Scope, Specialist, Tier, Witness};
 
-use crate::cli::{Context, FormatArg};
+use crate::cli::{Context, Format};
 use crate::outcome::Outcome;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
+    /// Review only these files, folders or globs; `'!PATH'` leaves one out
+    #[arg(value_name = "PATH")]
+    paths: Vec<String>,
+
     /// Review from the merge base with REF to the working tree [default: the main branch]
     #[arg(long, value_name = "REF")]
     base: Option<String>,
+
+    /// Review what is staged, against HEAD unless `--base` is given
+    #[arg(long, conflicts_with_all = ["repeat", "prove"])]
+    staged: bool,
+
+    /// Review only what has changed since this commit, which an earlier review covered
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
+
+    /// Do not repeat what this file dismisses: resolved threads, an earlier result or a list; repeatable
+    #[arg(long, value_name = "FILE")]
+    dismissed: Vec<PathBuf>,
+
+    /// Have a test written for each finding, and run it with this shell line; `{}` is its path
+    #[arg(long, value_name = "LINE")]
+    prove: Option<String>,
+
+    /// Run no tests, although git's config names a line for them
+    #[arg(long, conflicts_with = "prove")]
+    no_prove: bool,
 
     /// Run the agents through claude-code, codex, gemini-cli, opencode or github-copilot
     #[arg(long, value_name = "ID", conflicts_with = "agent_command")]
@@ -62,15 +87,16 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
 
-    #[command(flatten)]
-    format: FormatArg,
+    /// How to print the findings
+    #[arg(long, default_value = "text", value_parser = formats())]
+    format: Format,
 
     /// Review, adjudicate, revise and verify until the change is clean or cannot be
     #[arg(long = "loop", help_heading = "Loop")]
     repeat: bool,
 
     /// Let the reviser edit the paths that match, from the top of the repository; repeatable
-    #[arg(long, value_name = "GLOB", requires_all = ["repeat", "verify"], help_heading = "Loop")]
+    #[arg(long, value_name = "GLOB", requires = "repeat", help_heading = "Loop")]
     allow_write: Vec<String>,
 
     /// The shell line that checks the change, run at the top of the working tree
@@ -110,34 +136,63 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     }
     let repo = context.repo()?;
     let dry_run = args.dry_run;
-    let request = args.into_request(context)?;
+    let request = args.into_request(&repo, context)?;
     if dry_run {
         return truthmark_review::preview(&repo, &request).map(report::of_preview);
     }
-    truthmark_review::run(&repo, &request, &console::Console::new()).map(report::of_run)
+    let run = truthmark_review::run(&repo, &request, &console::Console::new())?;
+    Ok(report::of_run(run, context.format))
 }
 
 impl Args {
-    fn into_request(self, context: &Context) -> Result<Request> {
+    /// What the command line leaves open comes from git's config.
+    fn into_request(self, repo: &Repo, context: &Context) -> Result<Request> {
         let place = |path: Option<PathBuf>| path.map(|path| context.path(&path));
         let read = |path| place(path).as_deref().map(read_named_source).transpose();
-        let command = self.agent_command.map(|line| command(&line, context));
+        let saved = Saved::read(repo)?;
+        let agent = |host: Option<Platform>, line: Option<String>, folder: &Path| {
+            let command = line.map(|line| truthmark_agent::command(&line, folder));
+            host.map(Agent::host).or(command).transpose()
+        };
+        let unknown =
+            |cause| Error::usage(format!("truthmark.review.host in git's config: {cause}"));
+        let saved_host = saved.host.map(|host| host.parse().map_err(unknown)).transpose()?;
+        if saved.agent_command.as_deref().is_some_and(is_relative_program) {
+            let message = "truthmark.review.agentCommand must not name its program by a relative \
+                path, since the change under review could replace that file";
+            return Err(Error::usage(message));
+        }
+        let saved_agent = agent(saved_host, saved.agent_command, repo.root())?;
+        let named_agent = agent(self.host, self.agent_command, context.directory())?;
+        // A model's name means nothing to another host.
+        let is_other = saved_agent.as_ref().zip(named_agent.as_ref()).is_some_and(|(a, b)| a != b);
+        let saved_allow_write = self.allow_write.is_empty() && self.repeat;
+        let paths = self.paths.iter().map(|path| from_the_top(path, repo, context));
         Ok(Request {
             goal: match (self.repeat, self.adjudicate_only) {
                 (true, _) => Goal::Loop,
                 (_, true) => Goal::Adjudicate,
                 _ => Goal::Review,
             },
+            directory: context.directory().into(),
             base: self.base,
-            agent: self.host.map(Agent::host).or(command).transpose()?,
-            model: self.model,
+            scope: Scope {
+                staged: self.staged,
+                since: self.since,
+                paths: paths.collect::<Result<_>>()?,
+            },
+            agent: named_agent.or(saved_agent),
+            model: self.model.or(saved.model.filter(|_| !is_other)),
             assignments: self.role,
             specialists: self.specialist,
             requirements: read(self.requirements)?,
             feedback: read(self.feedback)?,
             timeout: self.timeout,
-            allow_write: self.allow_write,
-            verify: self.verify,
+            dismissed: (self.dismissed.iter().map(|file| read_named_source(&context.path(file))))
+                .collect::<Result<_>>()?,
+            allow_write: if saved_allow_write { saved.allow_write } else { self.allow_write },
+            verify: self.verify.or(saved.verify.filter(|_| self.repeat)),
+            prove: self.prove.or(saved.prove.filter(|_| !self.no_prove && !self.staged)),
             risk: self.risk.unwrap_or_default(),
             evidence: place(self.evidence),
             witness: self.witnessed.then(|| Witness {
@@ -149,15 +204,24 @@ impl Args {
     }
 }
 
-/// The command runs in a copy, but a relative program is the one that the user can see from here.
-fn command(line: &str, context: &Context) -> Result<Agent> {
-    let mut words = process::split(line)?;
-    let program = Path::new(&words[0]);
-    if program.components().count() > 1 {
-        let found = absolute(context.path(program)).map_err(Error::io("find", program))?;
-        words[0] = found.display().to_string();
-    }
-    Ok(Agent::Command(words))
+fn is_relative_program(line: &str) -> bool {
+    let words = truthmark_repo::process::split(line).unwrap_or_default();
+    words.first().map(Path::new).is_some_and(|it| it.is_relative() && it.components().count() > 1)
+}
+
+/// A path or glob as the user typed it here, spelled from the top of the repository.
+fn from_the_top(argument: &str, repo: &Repo, context: &Context) -> Result<String> {
+    let excluded = argument.strip_prefix('!').or(argument.strip_prefix(":!"));
+    let path = repo.path_of(context.directory(), Path::new(excluded.unwrap_or(argument)))?;
+    let sign = if excluded.is_some() { "!" } else { "" };
+    Ok(format!("{sign}{}", path.as_deref().unwrap_or("**")))
+}
+
+/// Those of every command, and `github-review`.
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let usual = Format::value_variants().iter().filter_map(Format::to_possible_value);
+    PossibleValuesParser::new(usual.chain(["github-review".into()]))
+        .map(|name| Format::from_str(&name, false).unwrap_or(Format::GithubReview))
 }
 
 /// A bare number is seconds.

@@ -21,6 +21,14 @@ fn a_finding_is_shown_at_its_line() {
       = fix: Add.
       = proof: add(1, 2) is 3.
 
+    Severity  Cause at       Found by
+    major     src/calc.py:2  runtime
+
+    Role              Runs  Time  Tokens
+    critic-intent     1     [..]  -
+    critic-runtime    1     [..]  -
+    critic-structure  1     [..]  -
+
     The review is independent and has 1 finding (against main; 3 executions, [..]).
     ");
     assert_eq!(case.ran(), ["critic-intent", "critic-runtime", "critic-structure"]);
@@ -86,7 +94,8 @@ fn a_critic_that_fails_makes_the_review_incomplete() {
         "echo 'HTTP 429: rate limit' >&2; exit 1",
         "true",
         "echo LGTM",
-        "echo Sure!; report",
+        "report \"$(finding src/calc.py 2 return)\"; echo or; report",
+        "report '' '\"I could not read any file.\"'",
         "report | cut -c-30",
         r#"echo '{"type": "result", "is_error": true}'"#,
         r#"echo '{"findings": []}'"#,
@@ -100,7 +109,7 @@ fn a_critic_that_fails_makes_the_review_incomplete() {
     let outcome = |script: &str| {
         let run = case.script("critic-intent", script).review(&[]);
         assert_eq!(ending(&run), "2 incomplete / non-clean: reviewer-failed", "{script}");
-        // It is not retried, and the other critics' findings are kept.
+        // The other critics' findings are kept.
         assert_eq!(result(&run)["executions"].as_array().unwrap().len(), 3);
         assert_eq!(
             run.findings(),
@@ -112,19 +121,54 @@ fn a_critic_that_fails_makes_the_review_incomplete() {
     critic-intent: exited with status 3
     critic-intent: was killed by a signal
     critic-intent: exited with status 1: HTTP 429: rate limit
-    critic-intent: gave no answer
-    critic-intent: gave a malformed answer: expected value at line 1 column 1
-    critic-intent: gave a malformed answer: expected value at line 1 column 1
-    critic-intent: gave a malformed answer: EOF while parsing a string at line 1 column 30
-    critic-intent: answered with an error: {"type": "result", "is_error": true}
-    critic-intent: gave a malformed answer: missing field `falsification_attempts` at line 1 column 16
-    critic-intent: gave a malformed answer: missing field `cause` at line 1 column 35
-    critic-intent: gave a malformed answer: unknown variant `severe`, expected one of `critical`, `major`, `minor`, `nitpick` at line 1 column 35
+    critic-intent: gave an empty answer
+    critic-intent: gave no JSON object with `findings` at its top level
+    critic-intent: gave two answers that differ
+    critic-intent: said that it read nothing: I could not read any file.
+    critic-intent: gave JSON that is not valid: EOF while parsing a string at line 1 column 30
+    critic-intent: answered with an error: {"is_error":true,"type":"result"}
+    critic-intent: gave a malformed answer: missing field `falsification_attempts` at line 1 column 15
+    critic-intent: gave a malformed answer: missing field `cause` at line 1 column 71
+    critic-intent: gave a malformed answer: unknown variant `severe`, expected one of `critical`, `major`, `minor`, `nitpick`
     critic-intent: is read-only, but wrote src/calc.py
     critic-intent: is read-only, but wrote notes.cache
     critic-intent: is read-only, but wrote README.md
     "#);
     assert_eq!((case.read(CALC).as_str(), case.status().as_str()), (BUGGY, " M src/calc.py"));
+}
+
+#[test]
+fn a_bad_answer_is_asked_for_once_more_with_the_reason() {
+    let case = Case::new();
+    let is_told = |reason| format!("grep -q '{reason}' \"$here/$TRUTHMARK_ROLE.prompt\"");
+    case.script(
+        "critic-intent",
+        &format!("echo Sure!; {} && report; :", is_told("no JSON object")),
+    );
+    let lazy = r#"echo '{"dispositions": []}'"#;
+    case.script("adjudicator", &format!("{} && rule Reject || {lazy}", is_told("left out `1-")));
+    assert_eq!(ending(&case.repair("true", &[])), "0 clean: verified");
+    assert_eq!([case.times("critic-intent"), case.times("adjudicator")], [2, 2]);
+}
+
+#[test]
+fn the_adjudicator_can_correct_a_severity() {
+    let case = Case::new();
+    case.write("../pr.md", "- src/calc.py:1 could have a docstring\n");
+    case.script("adjudicator", r#"rule accept 'null, "severity": "Nit"'"#);
+    let review = result(&case.review(&["--feedback", "../pr.md", "--adjudicate-only"]).expect(0));
+    let finding = &review["findings"][0];
+    assert_eq!([&finding["severity"], &finding["reported_severity"]], ["nitpick", "major"]);
+}
+
+#[test]
+fn feedback_with_nothing_to_judge_is_no_pass() {
+    let case = Case::new();
+    for text in ["", "[]", r#"{"message": "Not Found"}"#] {
+        case.write("../pr.json", text);
+        let run = case.review(&["--feedback", "../pr.json", "--adjudicate-only"]).expect(2);
+        assert!(run.findings()[0].starts_with("error review-feedback-unreadable"), "{run}");
+    }
 }
 
 #[test]
@@ -168,10 +212,8 @@ fn the_copy_has_untracked_files_and_nothing_that_runs_or_leads_out() {
     ./.claude.inert/settings.json
     ./.gitignore
     ./README.md
-    ./back
     ./in@
     ./new.py
-    ./out
     ./src/GEMINI.md.inert
     ./src/calc.py
     ");
@@ -197,16 +239,15 @@ fn the_candidate_cannot_close_its_block_in_the_prompt() {
 #[test]
 fn critics_get_the_requirements_and_the_routed_docs() {
     let case = Case::new();
-    case.truthmark(&["init", "--platform", "codex"]).expect(0);
+    case.route_to(&["calc.md"]).write("calc.md", "Numbers are short.\n");
     case.write(CALC, "MAX_DIGITS = 30\n").commit("install");
-    let docs = case.truthmark(&["impact", CALC, "--json"]).expect(0).stdout;
     case.write(CALC, "MAX_DIGITS = 45\n").write("../issue.md", "\u{feff}Allow 45 digits.\r\n");
     case.review(&["--requirements", "../issue.md"]).expect(0);
 
     let (input, prompt) = (case.input("critic-intent"), case.prompt("critic-intent"));
     assert_eq!(input["requirements"], "Allow 45 digits.\n");
-    let doc = input["truth_docs"][0]["path"].as_str().unwrap();
-    assert!(docs.contains(doc) && prompt.contains(&case.read(doc)) && prompt.contains("Allow 45"));
+    assert_eq!(input["truth_docs"][0]["path"], "calc.md");
+    assert!(prompt.contains("Numbers are short.") && prompt.contains("Allow 45"));
 }
 
 #[test]
@@ -234,7 +275,7 @@ fn the_candidate_cannot_hide_text_from_the_diff_and_binaries_are_named() {
     let case = Case::new();
     case.write(".gitattributes", "*.py -diff\n").write("logo.png", b"\x89PNG\0");
     let run = case.review(&[]).expect(1).json();
-    assert_eq!(run["diagnostics"][0]["message"], "left out the binary content of logo.png");
+    assert_eq!(run["diagnostics"][0]["message"], "left out logo.png: binary, 1 kB");
     assert!(case.prompt("critic-intent").contains("+    return a - b\n"));
 }
 
@@ -253,6 +294,12 @@ fn feedback_is_adjudicated_with_or_without_critics() {
       | ^^^^^^^^^^^^^^^^
       |
       = accept: I read it.
+
+    Severity  Cause at       Found by
+    major     src/calc.py:2  feedback
+
+    Role         Runs  Time  Tokens
+    adjudicator  1     [..]  -
 
     The review is independent and has 1 finding (against main; 1 execution, [..]).
     ");

@@ -54,12 +54,13 @@ fn a_bundle_can_be_moved_and_says_whether_it_is_current() {
     plan.json
     steps/0001-review.json
     steps/0002-adjudication.json
-    steps/0003-revision-undo.patch
-    steps/0003-revision.json
-    steps/0003-revision.patch
-    steps/0004-verification.json
-    steps/0005-review.json
-    steps/0006-verification.json
+    steps/0003-verification.json
+    steps/0004-revision-undo.patch
+    steps/0004-revision.json
+    steps/0004-revision.patch
+    steps/0005-verification.json
+    steps/0006-review.json
+    steps/0007-verification.json
     terminal.json
     ");
     let sandbox = case.root().parent().unwrap().to_str().unwrap();
@@ -111,9 +112,9 @@ fn recomputed_digests_do_not_hide_a_result_that_the_steps_do_not_lead_to() {
     let forgeries = [
         ("terminal.json", "failed_verification", "clean"),
         ("terminal.json", "self-reported", "product-attested"),
-        ("steps/0004-verification.json", "\"failed\"", "\"passed\""),
-        ("steps/0004-verification.json", "\"line\": \"false\"", "\"line\": \"true\""),
-        ("steps/0003-revision.json", "\"src/calc.py\": {", "\"README.md\": {"),
+        ("steps/0009-verification.json", "\"failed\"", "\"passed\""),
+        ("steps/0005-verification.json", "\"line\": \"false\"", "\"line\": \"true\""),
+        ("steps/0004-revision.json", "\"src/calc.py\": {", "\"README.md\": {"),
         ("steps/0001-review.json", "\"text\": \"def", "\"text\": \"fed"),
         ("candidate.json", "README.md", "README.txt"),
     ];
@@ -132,8 +133,8 @@ fn recomputed_digests_do_not_hide_a_result_that_the_steps_do_not_lead_to() {
     terminal.json is not what the recorded steps lead to
     terminal.json is not what the recorded steps lead to
     steps ends before the run does
-    steps/0004-verification.json cannot have happened: it is not the declared command
-    steps/0004-verification.json cannot have happened: it comes after the end of the run
+    steps/0005-verification.json cannot have happened: it is not the declared command
+    steps/0005-verification.json cannot have happened: it comes after the end of the run
     steps/0001-review.json cannot have happened: a cited file is not the candidate's
     plan.json cannot be followed: the plan is for another candidate
     ");
@@ -191,6 +192,14 @@ fn a_witnessed_review_that_cannot_be_signed_or_assured_dispatches_nothing() {
 }
 
 #[test]
+fn a_witnessed_review_reuses_no_answer() {
+    let case = Case::new();
+    case.key("key").script("critic-intent", "exit 1").review(&[]).expect(2);
+    case.review(&WITNESSED).expect(2);
+    assert_eq!(case.times("critic-runtime"), 2);
+}
+
+#[test]
 fn evidence_in_the_tree_is_no_change_and_replaces_only_itself() {
     let case = Case::new();
     case.write(CALC, FIXED);
@@ -218,7 +227,7 @@ fn a_bundle_of_version_one_stays_valid_and_a_newer_one_is_refused() {
 
     case.write(
         "../new/manifest.json",
-        r#"{"contract": "truthmark-review-evidence", "schema_version": 2}"#,
+        r#"{"contract": "truthmark-review-evidence", "schema_version": 3}"#,
     );
     assert_eq!(case.validate("../new", &[]).expect(2).findings(), ["error evidence-too-new"]);
 }

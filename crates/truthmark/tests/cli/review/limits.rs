@@ -22,14 +22,7 @@ fn a_large_change_is_split_or_refused_but_never_cut() {
 #[test]
 fn routed_docs_past_40_kb_are_only_named() {
     let case = Case::new();
-    let routes = "## Calc\n\nTruth documents:\n- a.md\n- b.md\n\nCode surface:\n- src/**\n\n\
-        Update truth when:\n- it changes\n";
-    case.write(".truthmark/config.yml", "version: 2\ntruthmark:\n  workspace: docs\n");
-    case.write_all(&[
-        ("docs/routes/areas.md", routes),
-        ("a.md", &"a".repeat(40_000)),
-        ("b.md", "b"),
-    ]);
+    case.route_to(&["a.md", "b.md"]).write("a.md", "a".repeat(40_000)).write("b.md", "b");
     case.commit("docs").write(CALC, FIXED);
     case.review(&[]).expect(0);
     let docs = &case.input("critic-intent")["truth_docs"];

@@ -2,10 +2,14 @@
 
 #![cfg(unix)]
 
+mod context;
 mod critics;
 mod evidence;
+mod held_back;
 mod limits;
 mod plan;
+mod proof;
+mod pull_request;
 mod questions;
 mod repair;
 mod signals;
@@ -47,6 +51,8 @@ impl Case {
         repo.write(CALC, BUGGY).write("../agent/agent.sh", include_str!("agent.sh"));
         let command = format!("sh '{}'", repo.path("../agent/agent.sh").display());
         let mut settings = insta::Settings::clone_current();
+        settings.add_filter(r"Time +Tokens", "Time  Tokens");
+        settings.add_filter(r"(\d s) +-", "$1  -");
         settings.add_filter(r"\d+\.\d s|[0-9a-f]{12,}", "[..]");
         Self { repo, command, _filter: settings.bind_to_scope() }
     }
@@ -54,6 +60,18 @@ impl Case {
     /// Replaces what a role does. `$repo` is the user's tree.
     fn script(&self, role: &str, lines: &str) -> &Self {
         self.write(&format!("../agent/{role}.sh"), format!("repo=$here/../repo\n{lines}\n"));
+        self
+    }
+
+    /// Makes these the truth docs of `src`.
+    fn route_to(&self, docs: &[&str]) -> &Self {
+        let routes = format!(
+            "## Calc\n\nTruth documents:\n- {}\n\nCode surface:\n- src/**\n\n\
+             Update truth when:\n- it changes\n",
+            docs.join("\n- ")
+        );
+        self.write(".truthmark/config.yml", "version: 2\ntruthmark:\n  workspace: docs\n");
+        self.write("docs/routes/areas.md", routes);
         self
     }
 

@@ -25,13 +25,18 @@ fn a_dry_run_prints_the_plan_and_starts_nothing() {
     --- stdout
     candidate               [..]
     change                  2 files against main, 1 kB of diff
-    critic-intent           sh with small
-    critic-runtime          sh with large
-    critic-structure        sh with large
-    specialist-concurrency  sh with large (asked for)
-    specialist-persistence  sh with large (`sql` in db/001.sql)
+    sends the diff of       db/001.sql
+                            src/calc.py
+    and lines of            README.md
+    lets agents open        4 files, which --json lists
+    critic-intent           sh with small, 5 kB
+    critic-runtime          sh with large, 5 kB
+    critic-structure        sh with large, 5 kB
+    specialist-concurrency  sh with large, 6 kB (asked for)
+    specialist-persistence  sh with large, 6 kB (`sql` in db/001.sql)
     adjudicator             sh with large
     reviser                 sh with large
+    first review            5 executions, 25 kB of prompts
     may write               src/**
     budget                  5 revisions
     verify                  make test
@@ -60,7 +65,7 @@ fn each_role_can_have_its_own_host_and_model() {
 fn a_specialist_runs_once_beside_the_critics_and_counts() {
     let case = Case::new();
     case.write("src/auth.py", "x = 1\n");
-    case.script("specialist-security", "echo fine");
+    case.script("specialist-security", "exit 1");
     let run = case.review(&["--specialist", "security"]);
     assert_eq!(
         case.ran(),

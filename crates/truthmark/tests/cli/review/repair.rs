@@ -21,17 +21,56 @@ fn a_planted_bug_is_repaired_and_the_repair_can_be_undone() {
     exit 0
     --- stdout
     round 1 revised src/calc.py: It subtracts.
+    round 1 wrote src/calc.py
 
-    Undo the revisions  git apply [SANDBOX]/repo/.git/truthmark/review/undo-[..].patch
+    Role              Runs  Time  Tokens
+    critic-intent     2     [..]  -
+    critic-runtime    2     [..]  -
+    critic-structure  2     [..]  -
+    adjudicator       1     [..]  -
+    reviser           1     [..]  -
+
+    Undo the revisions  git -C [SANDBOX]/repo apply [SANDBOX]/repo/.git/truthmark/review/undo-[..].patch
 
     The loop ended `clean` (against main; 2 rounds, 8 executions, [..]).
     ");
     assert_eq!(case.read(CALC), FIXED);
     assert_eq!(["critic-intent", "adjudicator", "reviser"].map(|role| case.times(role)), [2, 1, 1]);
 
-    let undo = run.stdout.split_whitespace().find(|word| word.ends_with(".patch")).unwrap();
-    case.git(&["apply", undo]);
+    let undo = run.stdout.lines().find_map(|line| line.strip_prefix("Undo the revisions")).unwrap();
+    let mut shell = case.write("docs/a.cache", "").command("sh");
+    case.run(shell.args(["-c", undo]).current_dir(case.path("docs")), "").expect(0);
     assert_eq!(case.read(CALC), BUGGY);
+}
+
+#[test]
+fn a_revision_that_fails_gets_its_edit_and_the_output_and_tries_again() {
+    let case = Case::new();
+    case.script(
+        "reviser",
+        "if [ -e src/typo ]; then rm src/typo; else fix; echo x >src/typo; fi; applied",
+    );
+    let verify = format!("! ls src/typo 2>&- && {ADDS} || {{ echo red; false; }}");
+    let run = case.repair(&verify, &["--evidence", "../proof"]);
+    assert_eq!(ending(&run), "0 clean: verified");
+    assert_eq!((case.read(CALC).as_str(), case.status().as_str()), (FIXED, " M src/calc.py"));
+
+    let input = case.input("reviser");
+    assert!(input["failed_before"].as_str().unwrap().ends_with("status 1\nred\n"));
+    assert!(input["failed_edit"]["patch"].as_str().unwrap().contains("+++ b/src/typo"));
+    assert!(input["failed_edit"]["output"].as_str().unwrap().ends_with("src/typo\nred\n"));
+    case.truthmark(&["validate", "review-evidence", "../proof", "--strict"]).expect(0);
+}
+
+#[test]
+fn a_deleted_file_is_named_and_outlives_our_notes() {
+    let case = Case::new();
+    case.write("src/mine.txt", "my work\n");
+    let run = case.script("reviser", "fix; rm src/mine.txt; applied").repair("true", &[]).expect(0);
+    let message = run.stdout.lines().find(|line| line.contains("deleted src/mine.txt")).unwrap();
+    let command: Vec<_> = message.split('`').nth(1).unwrap().split(' ').skip(1).collect();
+    case.remove(".git/truthmark").git(&["gc", "-q", "--prune=now"]);
+    assert_eq!(case.git(&command), "my work");
 }
 
 #[test]
@@ -63,7 +102,7 @@ fn a_failed_verification_is_rolled_back_exactly_and_its_patch_saved() {
 fn an_edit_that_cannot_be_rolled_back_is_named_and_the_next_run_retries() {
     let case = Case::new();
     case.script("reviser", "fix; rm src/a/old; applied").write("src/a/old", "x");
-    let run = case.repair("touch src/a; false", &[]);
+    let run = case.repair("test -e src/a || touch src/a; false", &[]);
     assert_eq!(ending(&run), "2 incomplete / non-clean: aborted");
     assert!(run.findings().contains(&"error review-rolled-back".to_owned()), "{run}");
     assert_eq!(case.read(CALC), BUGGY);
@@ -100,7 +139,8 @@ fn a_revision_that_breaks_a_rule_never_reaches_the_tree() {
     case.write("src/AGENTS.md", "Be brief.\n");
     let status = case.status();
     for (script, stop) in revisers {
-        let run = case.script("reviser", script).repair("touch ../verified", &[]);
+        let run =
+            case.script("reviser", script).repair(&format!("{ADDS} && touch ../verified"), &[]);
         assert_eq!(ending(&run), format!("1 blocked: {stop}"), "{script}");
         assert_eq!((case.read(CALC).as_str(), &case.status()), (BUGGY, &status), "{script}");
     }
@@ -131,7 +171,11 @@ fn a_verification_must_run_and_must_change_nothing() {
         ("mkdir -p c && echo '*' >c/.gitignore && touch a.cache", "0 clean: verified", FIXED),
         ("touch out.txt", "1 blocked: verification-wrote", BUGGY),
         ("echo '# mine' >>src/calc.py", "1 blocked: verification-wrote", &mine),
-        ("echo other >src/calc.py; false", "1 failed_verification: verification-failed", "other\n"),
+        (
+            "grep -q + src/calc.py && echo other >src/calc.py; false",
+            "1 failed_verification: verification-failed",
+            "other\n",
+        ),
         ("no-such-program", "1 blocked: verification-unavailable", BUGGY),
     ] {
         let case = Case::new();

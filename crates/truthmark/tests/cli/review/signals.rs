@@ -10,6 +10,11 @@ use crate::{TRUTHMARK, Truthmark};
 /// Says that it has started, and by which process id, then waits.
 const HANG: &str = "echo $$ >\"$HOME/tmp\"; mv \"$HOME/tmp\" \"$HOME/pid\"; exec sleep 600";
 
+/// Hangs only while an edit is being tried, and not in the verification before it.
+fn once_edited(line: &str) -> String {
+    format!("grep -q + {CALC} || exit 1; {line}")
+}
+
 fn eventually(holds: impl Fn() -> bool) {
     let waited = (0..6000).any(|_| {
         sleep(Duration::from_millis(10));
@@ -21,7 +26,11 @@ fn eventually(holds: impl Fn() -> bool) {
 impl Case {
     /// Starts a loop, and returns it with the process that hangs in it.
     fn hanging(&self, verify: &str) -> (Child, String) {
-        let args = self.args(&["--loop", "--allow-write=src/**", "--verify", verify]);
+        self.hanging_with(&["--loop", "--allow-write=src/**", "--verify", verify])
+    }
+
+    fn hanging_with(&self, flags: &[&str]) -> (Child, String) {
+        let args = self.args(flags);
         let mut command = self.command(TRUTHMARK);
         let child = command.args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         eventually(|| self.exists("../home/pid"));
@@ -41,7 +50,7 @@ impl Case {
 
 #[test]
 fn an_interrupt_ends_every_child_and_rolls_back() {
-    for (critic, verify) in [(HANG, "true"), ("report", HANG)] {
+    for (critic, verify) in [(HANG, "true"), ("report", &once_edited(HANG))] {
         let case = Case::new();
         let (mut run, child) = case.script("critic-intent", critic).hanging(verify);
         assert!(case.signal("INT", &run.id().to_string()));
@@ -54,7 +63,7 @@ fn an_interrupt_ends_every_child_and_rolls_back() {
 
 #[test]
 fn after_a_kill_the_watchdog_ends_every_child_then_rolls_back() {
-    let reapplies = format!("cp {CALC} ../new; sh -c '{HANG}'; cp ../new {CALC}");
+    let reapplies = once_edited(&format!("cp {CALC} ../new; sh -c '{HANG}'; cp ../new {CALC}"));
     for (critic, verify, meanwhile) in [(HANG, "true", BUGGY), ("report", &reapplies, FIXED)] {
         let case = Case::new();
         let (mut run, child) = case.script("critic-intent", critic).hanging(verify);
@@ -68,9 +77,20 @@ fn after_a_kill_the_watchdog_ends_every_child_then_rolls_back() {
 }
 
 #[test]
+fn after_a_kill_no_reproducer_stays_in_the_tree() {
+    let case = Case::new();
+    let (mut run, child) = case.proves(&[("tests/t.sh", HANG)]).hanging_with(&["--prove=sh {}"]);
+    assert!(case.exists("tests/t.sh"));
+    run.kill().unwrap();
+    run.wait().unwrap();
+    eventually(|| !case.exists(".git/truthmark/review/pending.json") && !case.runs(&child));
+    assert!(!case.exists("tests") && case.status() == " M src/calc.py");
+}
+
+#[test]
 fn a_loop_started_right_after_a_kill_completes() {
     let case = Case::new();
-    let (mut run, verification) = case.hanging(HANG);
+    let (mut run, verification) = case.hanging(&once_edited(HANG));
     run.kill().unwrap();
     run.wait().unwrap();
     case.repair("true", &[]).expect(0);
