@@ -1,6 +1,7 @@
 //! The formats, and what every command shares.
 
 mod gates;
+mod providers;
 mod pull_requests;
 
 use std::process::Stdio;
