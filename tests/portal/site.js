@@ -5,7 +5,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const workspace = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -65,10 +65,14 @@ export class Repo {
     return this.run("git", "add", "-A").run("git", "commit", "-m", message);
   }
 
+  truthmark(...args) {
+    return this.run(truthmark, ...args);
+  }
+
   /** Returns the address of each page of the site. */
   portal(...args) {
     const site = `${this.root}-site`;
-    this.run(truthmark, "portal", "--output", site, ...args);
+    this.truthmark("portal", "--output", site, ...args);
     const pages = fs
       .readdirSync(site, { recursive: true })
       .filter((name) => name.endsWith(".html"));
@@ -94,6 +98,9 @@ export function relay() {
 }
 
 export function launch() {
+  // Playwright drives a stock Firefox through WebDriver BiDi.
+  if (process.env.FIREFOX)
+    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const installed = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
@@ -123,4 +130,14 @@ export async function visit(browser, options, use) {
     await page.close();
   }
   assert.deepEqual(problems, []);
+}
+
+export const PHONE = { width: 360, height: 740 };
+
+export const texts = (page, selector) => page.locator(selector).allInnerTexts();
+
+export async function search(page, words) {
+  await page.keyboard.press("/");
+  await page.keyboard.type(words);
+  await page.locator("[role=status]", { hasText: /Found|Nothing/ }).waitFor();
 }

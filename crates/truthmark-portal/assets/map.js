@@ -2,31 +2,34 @@
 "use strict";
 {
   /** @typedef {{name: string, url: string}} Link */
-  /** @typedef {Link & {docs: number[]}} Area */
-  /** @typedef {Link & {mentions: string[]}} Doc */
+  /** @typedef {Link & {mentions: string[], isRecord: boolean}} Doc */
   /** @typedef {Link & {source: string, message: string}} Finding */
-  /** @typedef {[folder: string, files: [name: string, owners: number[]][]]} Listing */
+  /** @typedef {[folder: string, files: [name: string, areas: number[], docs: number[], isOwned: number][]]} Listing */
   /** @typedef {"owned" | "unowned" | "drifting"} State */
   /** @typedef {{x: number, y: number, width: number, height: number}} Box */
   /**
-   * A file or a folder. A file has no children.
-   * @typedef {Record<State, number> & {name: string, path: string, files: number, owners: number[],
-   *   children: Place[], parent?: Place}} Place
+   * A file or a folder. A file has no children. Each file is owned or unowned, and either may be
+   * drifting too; `drawn` counts it once, by its colour.
+   * @typedef {Record<State, number> & {name: string, path: string, files: number, areas: number[],
+   *   docs: number[], drawn: Record<State, number>, children: Place[], parent?: Place}} Place
    */
 
   /** @type {State[]} */
-  const STATES = ["drifting", "unowned", "owned"];
+  const STATES = ["owned", "unowned", "drifting"];
   const MAX_TILES = 120;
   const MAX_ROWS = 2000;
-  const MAX_LISTED = 12;
+  const MAX_LISTED = 5;
   const MAX_DEPTH = 2;
   // In pixels.
   const LABEL_HEIGHT = 26;
   const MIN_LABEL_WIDTH = 52;
-  const MIN_CELL_AREA = 250;
+  const MIN_NAME_HEIGHT = 20;
+  // A few large folders would leave the others slivers, too small for a name.
+  const MIN_TILE_AREA = 5500;
+  const MIN_CELL_AREA = 2500;
   const GAP = 3;
 
-  /** @type {[Listing[], Area[], Doc[], Finding[]]} */
+  /** @type {[Listing[], Link[], Doc[], Finding[]]} */
   const [listings, areas, docs, findings] = Reflect.get(window, "truthmarkMap");
 
   /** @param {string} path @param {Place} [parent] @returns {Place} */
@@ -40,7 +43,9 @@
       owned: 0,
       unowned: 0,
       drifting: 0,
-      owners: [],
+      areas: [],
+      docs: [],
+      drawn: { owned: 0, unowned: 0, drifting: 0 },
       children: [],
     };
     parent?.children.push(place);
@@ -61,12 +66,15 @@
 
   const drifting = new Set(findings.map((finding) => finding.source));
   for (const [folder, files] of listings) {
-    for (const [name, owners] of files) {
-      const file = Object.assign(placeAt(folder ? `${folder}/${name}` : name), { owners });
-      const state = drifting.has(file.path) ? "drifting" : owners.length > 0 ? "owned" : "unowned";
+    for (const [name, areas, docs, isOwned] of files) {
+      const file = Object.assign(placeAt(folder ? `${folder}/${name}` : name), { areas, docs });
+      const state = isOwned ? "owned" : "unowned";
+      const isDrifting = drifting.has(file.path);
       for (let place = /** @type {Place | undefined} */ (file); place; place = place.parent) {
         place.files += 1;
         place[state] += 1;
+        place.drifting += Number(isDrifting);
+        place.drawn[isDrifting ? "drifting" : state] += 1;
       }
     }
   }
@@ -89,7 +97,7 @@
   /** @param {Place} place */
   const describe = (place) => {
     const states = STATES.filter((state) => place[state] > 0);
-    if (!isFolder(place)) return states.join();
+    if (!isFolder(place)) return states.join(", ");
     return `${place.files} file${place.files === 1 ? "" : "s"}: ${states.map((state) => `${place[state]} ${state}`).join(", ")}`;
   };
 
@@ -103,21 +111,25 @@
 
   /**
    * Squarified layout: a row takes places for as long as that keeps them nearer to squares.
-   * @param {Place[]} sorted Largest first. @param {Box} whole @returns {[Place, Box][]}
+   * @param {Place[]} sorted Largest first. @param {Box} whole @param {number} least The least area.
+   * @returns {[Place, Box][]}
    */
-  const layOut = (sorted, whole) => {
+  const layOut = (sorted, whole, least = 0) => {
     /** @type {[Place, Box][]} */
     const laid = [];
     const free = { ...whole };
     const scale =
-      (whole.width * whole.height) / sorted.reduce((sum, place) => sum + place.files, 0);
+      (whole.width * whole.height - least * sorted.length) /
+      sorted.reduce((sum, place) => sum + place.files, 0);
+    /** @param {Place} place */
+    const size = (place) => least + place.files * scale;
     while (laid.length < sorted.length) {
       const isColumn = free.width >= free.height;
       const side = isColumn ? free.height : free.width;
       const start = laid.length;
       let [end, area, worst] = [start, 0, Infinity];
       for (; end < sorted.length; end++) {
-        const [largest, next] = [sorted[start].files * scale, sorted[end].files * scale];
+        const [largest, next] = [size(sorted[start]), size(sorted[end])];
         const square = ((area + next) / side) ** 2;
         const ratio = Math.max(largest / square, square / next);
         if (ratio > worst) break;
@@ -126,7 +138,7 @@
       const thickness = area / side;
       let along = 0;
       for (const place of sorted.slice(start, end)) {
-        const length = (place.files * scale) / thickness;
+        const length = size(place) / thickness;
         laid.push([
           place,
           isColumn
@@ -152,30 +164,27 @@
     return target;
   };
 
+  /** @param {Box} box */
+  const fitsName = (box) => box.width >= MIN_LABEL_WIDTH && box.height >= MIN_NAME_HEIGHT;
+
   /**
    * A band for each state, as wide as its share of the files.
    * @param {Place} place @param {Box} box @param {string} name
    */
   const bands = (place, box, name) => {
-    const states = STATES.filter((state) => place[state] > 0);
+    const states = STATES.filter((state) => place.drawn[state] > 0).reverse();
     // One drifting file among thousands must still be seen.
     const shares = states.map((state) =>
-      Math.max(place[state] / place.files, state === "drifting" ? 0.2 : 0),
+      Math.max(place.drawn[state] / place.files, state === "drifting" ? 0.2 : 0),
     );
     const unit = box.width / shares.reduce((sum, share) => sum + share);
-    const widest = shares.indexOf(Math.max(...shares));
     let x = box.x;
-    return states.map((state, index) => {
+    const drawn = states.map((state, index) => {
       const width = shares[index] * unit;
-      const isNamed =
-        name && index === widest && width > MIN_LABEL_WIDTH && box.height > LABEL_HEIGHT;
       x += width;
-      return put(element("i", { class: state }, isNamed ? element("span", {}, name) : ""), {
-        ...box,
-        x: x - width,
-        width,
-      });
+      return put(element("i", { class: state }), { ...box, x: x - width, width });
     });
+    return name ? [...drawn, put(element("em", {}, element("span", {}, name)), box)] : drawn;
   };
 
   /**
@@ -197,12 +206,14 @@
       width: box.width - 2 * GAP,
       height: box.height - LABEL_HEIGHT - GAP,
     };
+    const hasCells = inner.width * inner.height >= MIN_CELL_AREA * place.children.length;
+    const cells = hasCells ? layOut(place.children, inner, MIN_CELL_AREA) : [];
     const inside =
-      inner.width * inner.height < MIN_CELL_AREA * place.children.length
-        ? bands(place, inner, "")
-        : layOut(place.children, inner).flatMap(([child, cell]) =>
+      hasCells && cells.every(([, cell]) => fitsName(cell))
+        ? cells.flatMap(([child, cell]) =>
             picture(skipped(child), cell, nameIn(skipped(child), place), depth - 1),
-          );
+          )
+        : bands(place, inner, "");
     return [put(header, box), ...inside];
   };
 
@@ -226,24 +237,40 @@
     );
   };
 
-  /** The children of a folder, with the smallest as one if there are too many. @param {Place} folder */
-  const tilesOf = (folder) => {
-    if (folder.children.length <= MAX_TILES) return folder.children;
+  /** The `most` largest children of a folder, and the rest as one. @param {Place} folder @param {number} most */
+  const tilesOf = (folder, most) => {
+    if (folder.children.length <= most) return folder.children;
     const rest = Object.assign(newPlace(folder.path), {
-      name: `${folder.children.length - MAX_TILES} more`,
+      name: `${folder.children.length - most} more`,
     });
-    rest.children = folder.children.slice(MAX_TILES);
-    for (const count of /** @type {const} */ (["files", ...STATES])) {
-      rest[count] = rest.children.reduce((sum, child) => sum + child[count], 0);
+    rest.children = folder.children.slice(most);
+    for (const child of rest.children) {
+      rest.files += child.files;
+      for (const state of STATES) {
+        rest[state] += child[state];
+        rest.drawn[state] += child.drawn[state];
+      }
     }
-    return [...folder.children.slice(0, MAX_TILES), rest].sort((a, b) => b.files - a.files);
+    return [...folder.children.slice(0, most), rest].sort((a, b) => b.files - a.files);
+  };
+
+  /** As many tiles as can each show a name. @param {Place} folder @param {Box} whole */
+  const namedTiles = (folder, whole) => {
+    const room = Math.floor((whole.width * whole.height) / MIN_TILE_AREA / 1.5);
+    /** @param {[Place, Box]} tile */
+    const fits = ([, box]) => fitsName({ ...box, width: box.width - 4, height: box.height - 4 });
+    for (let most = Math.min(MAX_TILES, room, folder.children.length); most > 0; most--) {
+      const laid = layOut(tilesOf(folder, most), whole, MIN_TILE_AREA);
+      if (laid.every(fits)) return laid;
+    }
+    return layOut(tilesOf(folder, 1), whole);
   };
 
   /** @param {HTMLElement} map @param {Place} folder @param {Place} chosen */
   const draw = (map, folder, chosen) => {
     const whole = { x: 0, y: 0, width: map.clientWidth, height: map.clientHeight };
     map.replaceChildren(
-      ...layOut(tilesOf(folder), whole).map(([child, box]) => {
+      ...namedTiles(folder, whole).map(([child, box]) => {
         const place = skipped(child);
         const made = tile(
           place,
@@ -257,32 +284,49 @@
     );
   };
 
-  /** @param {Place} place @returns {number[]} */
-  const ownersOf = (place) => [...new Set([...place.owners, ...place.children.flatMap(ownersOf)])];
+  /** @param {Place} place @returns {Place[]} */
+  const filesOf = (place) => (isFolder(place) ? place.children.flatMap(filesOf) : [place]);
+  /** The largest folders inside that have no owned file. @param {Place} place @returns {Place[]} */
+  const unownedIn = (place) =>
+    place.children
+      .filter(isFolder)
+      .flatMap((child) => (child.owned ? unownedIn(child) : [skipped(child)]));
   /** @param {Link} to */
   const link = (to) => element("a", { href: to.url }, to.name);
 
+  /** The numbers in some lists, those first that come early and often. @param {number[][]} lists */
+  const ranked = (lists) => {
+    /** @type {Map<number, number>} */
+    const votes = new Map();
+    for (const list of lists)
+      list.forEach((item, at) => votes.set(item, (votes.get(item) ?? 0) + 1 / (at + 1)));
+    return [...votes].sort((a, b) => b[1] - a[1]).map(([item]) => item);
+  };
+
   /** @param {string} heading @param {(Node | string)[][]} items */
   const listed = (heading, items) => {
-    const more = items.length > MAX_LISTED ? [[`and ${items.length - MAX_LISTED} more`]] : [];
-    const lines = [...items.slice(0, MAX_LISTED), ...more].map((item) =>
-      element("li", {}, ...item),
+    if (items.length === 0) return [];
+    const lines = items.map((item) => element("li", {}, ...item));
+    const rest = lines.splice(MAX_LISTED);
+    const more = element(
+      "details",
+      {},
+      element("summary", {}, `${rest.length} more`),
+      element("ul", {}, ...rest),
     );
-    return items.length > 0 ? [element("h3", {}, heading), element("ul", {}, ...lines)] : [];
+    return [element("h3", {}, heading), element("ul", {}, ...lines), rest.length > 0 ? more : ""];
   };
 
   /** What the panel says of the chosen place. @param {Place} place */
   const details = (place) => {
-    const owners = ownersOf(place)
-      .sort((a, b) => a - b)
-      .map((index) => areas[index]);
-    const owning = [...new Set(owners.flatMap((area) => area.docs))];
+    const files = filesOf(place);
+    const best = ranked(files.map((file) => file.docs));
     /** @param {string} path */
     const isInside = (path) => !place.path || `${path}/`.startsWith(`${place.path}/`);
     const broken = findings.filter(({ source }) => isInside(source));
-    const mentioning = docs.filter(
-      (doc, index) => doc.mentions.some(isInside) && !owning.includes(index),
-    );
+    const mentioning = docs
+      .filter((doc, index) => doc.mentions.some(isInside) && !best.includes(index))
+      .sort((a, b) => Number(a.isRecord) - Number(b.isRecord));
     /** @param {string} message */
     const prose = (message) =>
       message.split("`").map((text, index) => (index % 2 ? element("code", {}, text) : text));
@@ -294,15 +338,22 @@
         broken.map((found) => [link(found), element("small", {}, ...prose(found.message))]),
       ),
       ...listed(
-        "Owning docs",
-        owning.map((index) => [link(docs[index])]),
+        "Best docs",
+        best.map((index) => [link(docs[index])]),
+      ),
+      best.length === 0 ? element("p", {}, "No living doc describes it.") : "",
+      ...listed(
+        "Folders with no owner",
+        unownedIn(place)
+          .sort((a, b) => b.files - a.files)
+          .map((folder) => [link({ name: nameIn(folder, place), url: hashOf(folder) })]),
       ),
       ...listed(
         "Areas",
-        owners.map((area) => [link(area)]),
+        ranked(files.map((file) => file.areas)).map((index) => [link(areas[index])]),
       ),
       ...listed(
-        "Mentioned in",
+        "Also mentioned in",
         mentioning.map((doc) => [link(doc)]),
       ),
     ];

@@ -1,7 +1,7 @@
 // Search. The index is the docs' plain text, loaded on first use and scanned whole on each key.
 "use strict";
 {
-  /** @typedef {{title: string, url: string, path: string, sections: [string, string, string][]}} Entry */
+  /** @typedef {{title: string, url: string, path: string, rank: number, sections: [string, string, string][]}} Entry */
   /** @typedef {{title: string, path: string, heading: string, text: string}} Fields */
   /** @typedef {{entry: Entry, url: string, heading: string, text: string, folded: Fields}} Section */
 
@@ -43,15 +43,24 @@
     });
   };
 
+  /** @param {string} path @returns {Entry} */
+  const entryOfCode = (path) => ({
+    title: path.slice(path.lastIndexOf("/") + 1),
+    url: `map.html#/${path.split("/").map(encodeURIComponent).join("/")}`,
+    path,
+    rank: 1,
+    sections: [["", "", ""]],
+  });
+
   const load = () => {
     if (isRequested) return;
     isRequested = true;
     const script = document.createElement("script");
     script.src = `${root}assets/truthmark-search.js`;
     script.onload = () => {
-      sections = /** @type {Entry[]} */ (Reflect.get(window, "truthmarkSearch")).flatMap(
-        sectionsOf,
-      );
+      /** @type {[Entry[], string[]]} */
+      const [docs, code] = Reflect.get(window, "truthmarkSearch");
+      sections = [...docs, ...code.map(entryOfCode)].flatMap(sectionsOf);
       show();
     };
     script.onerror = () =>
@@ -94,7 +103,18 @@
     const phrase = words.join(" ");
     const scored = all.map((section) => ({ section, points: score(section, words, phrase) }));
     const hits = scored.filter((hit) => hit.points > 0);
-    hits.sort((a, b) => b.points - a.points || Number(!a.section.text) - Number(!b.section.text));
+    // Whatever is asked for by its very name or path comes first.
+    /** @param {Section} section */
+    const rank = ({ entry, heading, folded }) =>
+      !heading && (folded.path === phrase || (entry.rank !== 1 && folded.title === phrase))
+        ? -1
+        : entry.rank;
+    hits.sort(
+      (a, b) =>
+        rank(a.section) - rank(b.section) ||
+        b.points - a.points ||
+        Number(!a.section.text) - Number(!b.section.text),
+    );
     /** @type {Map<Entry, Set<string>>} */
     const places = new Map();
     const best = hits
@@ -125,6 +145,31 @@
     return element;
   };
 
+  /** One letter is in nearly every word, and marking it would only be slow. @param {string[]} words */
+  const worthMarking = (words) => words.filter((word) => !/^[a-z]?$/.test(word));
+
+  /** Marks the words that led to this page. @param {Element} article @param {string[]} words */
+  const markFound = (article, words) => {
+    const walker = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
+    const texts = [];
+    while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
+    for (const text of texts.filter(({ data }) =>
+      words.some((word) => fold(data).includes(word)),
+    )) {
+      text.parentElement?.closest("details")?.setAttribute("open", "");
+      const marked = highlighted("span", text.data, words);
+      marked.className = "found";
+      text.replaceWith(marked);
+    }
+    // The section's heading may lie far above the first match in it.
+    const section = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    const first = [...article.querySelectorAll(".found mark")].find(
+      (mark) =>
+        !section || section.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING,
+    );
+    addEventListener("load", () => setTimeout(() => first?.scrollIntoView({ block: "nearest" })));
+  };
+
   /** @param {Section} section @param {string[]} words */
   const excerpt = ({ text, folded }, words) => {
     const at =
@@ -152,16 +197,16 @@
   const show = () => {
     const words = fold(input.value).split(/\s+/).filter(Boolean);
     const { best, docs } = search(words.length > 0 ? (sections ?? []) : [], words);
+    const query = new URLSearchParams({ found: words.join(" ") });
     const options = best.map((section, index) => {
       const link = Object.assign(document.createElement("a"), {
-        href: root + section.url,
+        href: root + section.url.replace(/^pages[^#]*/, (page) => `${page}?${query}`),
         id: `portal:result:${index}`,
         role: "option",
         tabIndex: -1,
       });
       const name = [section.entry.title, section.heading].filter(Boolean).join(" › ");
-      // One letter is in nearly every word, and marking it would only be slow.
-      const marked = words.filter((word) => !/^[a-z]$/.test(word));
+      const marked = worthMarking(words);
       link.append(
         highlighted("b", name, marked),
         highlighted("span", excerpt(section, words), marked),
@@ -185,6 +230,10 @@
     load();
     show();
   };
+
+  const article = document.querySelector("article");
+  const sought = worthMarking(new URLSearchParams(location.search).get("found")?.split(" ") ?? []);
+  if (article && sought.length > 0) markFound(article, sought);
 
   input.addEventListener("input", show);
   input.addEventListener("keydown", (event) => {

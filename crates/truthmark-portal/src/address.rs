@@ -29,6 +29,17 @@ pub fn image(bytes: &[u8], extension: &str) -> String {
     format!("{IMAGES}/portal-{}.{extension}", &sha256(bytes)[..20])
 }
 
+pub fn drawing(svg: &str) -> String {
+    format!("data:image/svg+xml,{}", encode(svg))
+}
+
+/// Any other scheme could run code, or open a file or a program on the reader's machine.
+pub fn is_web(url: &str) -> bool {
+    let has =
+        |scheme: &&str| url.get(..scheme.len()).is_some_and(|s| s.eq_ignore_ascii_case(scheme));
+    ["https://", "http://", "mailto:"].iter().any(has)
+}
+
 pub fn on_map(path: &str) -> String {
     format!("map.html#/{}", encode(path))
 }

@@ -22,7 +22,9 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.set_auto_escape_callback(|_| minijinja::AutoEscape::Html);
     templates.add_filter("prose", |text: &str| Value::from_safe_string(with_code_spans(text)));
     templates.add_filter("count", count);
-    let all = templates!["layout", "parts", "note", "doc", "group", "docs", "home", "map", "drift"];
+    let all = templates![
+        "layout", "parts", "note", "doc", "group", "docs", "home", "map", "drift", "claims"
+    ];
     for (name, text) in all {
         templates.add_template(name, text).expect("a built-in template parses");
     }
@@ -51,7 +53,7 @@ pub fn data_script(global: &str, data: impl Serialize) -> String {
     format!("window.{global} = {};", json.replace('<', "\\u003c"))
 }
 
-fn with_code_spans(message: &str) -> String {
+pub fn with_code_spans(message: &str) -> String {
     let piece = |(index, text): (usize, &str)| match index % 2 {
         0 => escape(text),
         _ => format!("<code>{}</code>", escape(text)),

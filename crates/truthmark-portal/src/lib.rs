@@ -4,28 +4,34 @@
 //! `map` sorts the code by owner. `pages` fills the templates from these, and only `output` writes.
 
 mod address;
+mod assets;
 mod body;
 mod finding;
 mod groups;
 mod html;
+mod ledger;
 mod library;
 mod map;
 mod navigation;
 mod output;
+mod owners;
 mod pages;
 mod related;
 mod search;
+mod titles;
 
 pub use output::{Site, Written};
 use rayon::prelude::*;
-use truthmark_docs::Project;
+use truthmark_claims::{FALSE, STALE, Survey};
+use truthmark_docs::{Area, Project};
 use truthmark_drift::Report;
 use truthmark_repo::sharing::Sharing;
 use truthmark_repo::{Diagnostic, RepoPath, Result, Rule, Severity, Tree};
 
-use crate::body::Body;
+use crate::body::{Body, Targets};
 use crate::library::Library;
 use crate::map::CodeMap;
+use crate::owners::Owners;
 use crate::pages::Pages;
 
 pub const RULES: &[&Rule] = &[&library::SKIPPED, &library::HELD_BACK, &output::OCCUPIED];
@@ -38,6 +44,8 @@ pub struct Portal<'a> {
     pub sharing: &'a Sharing,
     /// The config and routes, where there are any.
     pub project: Option<&'a Project<'a>>,
+    /// The claims and their verdicts. Empty if there is no ledger.
+    pub survey: &'a Survey,
     /// `None` if drift was not looked for.
     pub drift: Option<Checked<'a>>,
 }
@@ -53,10 +61,13 @@ pub struct Checked<'a> {
 impl Portal<'_> {
     /// The same input gives the same bytes.
     pub fn render(&self) -> Site {
-        let ((library, mut diagnostics), map) =
+        let ((library, mut diagnostics), mut map) =
             rayon::join(|| Library::read(self), || CodeMap::of(self));
-        let render = |doc| Body::render(doc, self, &library, &map);
+        let targets = Targets::new(self, &library, &map);
+        let render = |doc| Body::render(doc, &targets);
         let bodies: Vec<_> = library.docs.par_iter().map(render).collect();
+        drop(targets);
+        map.find_docs(&Owners::new(&library, &bodies, self.areas()), !self.areas().is_empty());
         let files = Pages::new(self, &library, &bodies, &map).files();
 
         // A broken route leaves a gap in the site, but the site is still made.
@@ -66,6 +77,7 @@ impl Portal<'_> {
             ..problem.clone()
         }));
         diagnostics.extend(self.unchecked().cloned());
+        diagnostics.extend(self.survey.problems.iter().cloned());
         let all = self.drift.map_or(0, |checked| checked.report.diagnostics.len());
         let held = all - self.diagnostics().count();
         diagnostics.extend((held > 0).then(|| {
@@ -76,17 +88,24 @@ impl Portal<'_> {
         Site { files, docs: library.docs.len(), diagnostics }
     }
 
+    fn areas(&self) -> &[Area] {
+        self.project.map_or(&[], |project| &project.routes.areas)
+    }
+
     /// A finding quotes its doc and its code, so it stays behind if either does.
     fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         let is_held = |path: &str| self.sharing.why_held(path).is_some();
         self.drift.iter().flat_map(|checked| &checked.report.diagnostics).filter(move |found| {
             !found.file.as_deref().is_some_and(is_held)
-                && !finding::source_of(found).is_some_and(|path| is_held(&path))
+                && !found.data.source.as_deref().is_some_and(is_held)
         })
     }
 
     fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics().filter(|found| found.severity >= Severity::Review)
+        // The ledger shows its own claims, with their evidence.
+        let is_claim = |found: &Diagnostic| [STALE, FALSE].contains(found.rule);
+        self.diagnostics()
+            .filter(move |found| found.severity >= Severity::Review && !is_claim(found))
     }
 
     /// Drift's notes on where its answer is weaker.

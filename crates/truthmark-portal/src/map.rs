@@ -1,59 +1,61 @@
 //! The code, by folder and by owner.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 use truthmark_docs::classify::{Class, classify};
-use truthmark_repo::RepoPath;
+use truthmark_repo::{RepoPath, split_name};
 
 use crate::body::Body;
 use crate::groups::{Groups, Shelf};
 use crate::library::Library;
-use crate::{Portal, finding, html};
+use crate::owners::Owners;
+use crate::{Portal, html};
 
 #[derive(Debug)]
 pub struct CodeMap {
     /// Sorted by path.
     files: Vec<File>,
+    /// The positions of the files that have each name.
+    by_name: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Debug)]
 struct File {
     path: RepoPath,
     /// Positions among the areas of the routes.
-    owners: Vec<usize>,
+    areas: Vec<usize>,
+    /// Best first.
+    docs: Vec<usize>,
+    is_owned: bool,
     is_drifting: bool,
 }
 
-/// Files by state. Each counts once, and drifting comes first.
+/// Each file is owned or unowned, and either may be drifting too.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Tally {
     pub files: usize,
     pub owned: usize,
     pub unowned: usize,
     pub drifting: usize,
-    /// Those with an owner, drifting or not.
-    pub routed: usize,
 }
 
 impl Tally {
     fn add(&mut self, file: &File) {
         self.files += 1;
-        self.routed += usize::from(!file.owners.is_empty());
-        *match file {
-            File { is_drifting: true, .. } => &mut self.drifting,
-            File { owners, .. } if owners.is_empty() => &mut self.unowned,
-            _ => &mut self.owned,
-        } += 1;
+        self.owned += usize::from(file.is_owned);
+        self.unowned += usize::from(!file.is_owned);
+        self.drifting += usize::from(file.is_drifting);
     }
 }
 
 impl CodeMap {
     /// What should have an owner, and each file behind a finding, even if it is now deleted.
     pub fn of(portal: &Portal<'_>) -> Self {
-        let drifting: BTreeSet<_> = portal.findings().filter_map(finding::source_of).collect();
+        let drifting: BTreeSet<_> =
+            portal.findings().filter_map(|found| found.data.source.clone()).collect();
         let is_left_out = portal.leaves_out();
         let is_code = |path: &&RepoPath| match portal.project {
             Some(project) => project.needs_route(path),
@@ -72,11 +74,42 @@ impl CodeMap {
             });
             File {
                 path: path.clone(),
-                owners: owners.collect(),
+                areas: owners.collect(),
+                docs: Vec::new(),
+                is_owned: false,
                 is_drifting: drifting.contains(path),
             }
         };
-        Self { files: paths.into_par_iter().map(file).collect() }
+        let files: Vec<_> = paths.into_par_iter().map(file).collect();
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for (position, file) in files.iter().enumerate() {
+            by_name.entry(file.path.file_name().to_owned()).or_default().push(position);
+        }
+        Self { files, by_name }
+    }
+
+    /// A file is owned if it has a doc and, where there are routes, a route.
+    pub fn find_docs(&mut self, owners: &Owners<'_>, has_routes: bool) {
+        self.files.par_iter_mut().for_each(|file| {
+            file.docs = owners.of(&file.path, &file.areas);
+            let is_routed = !has_routes || !file.areas.is_empty();
+            file.is_owned = is_routed && !file.docs.is_empty();
+        });
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.path.as_str())
+    }
+
+    /// The place with this path, or the only file whose path ends so.
+    pub fn named_by<'a>(&'a self, path: &'a str) -> Option<&'a str> {
+        if self.shows(path) {
+            return Some(path);
+        }
+        let (namesakes, ending) = (self.by_name.get(split_name(path).1)?, format!("/{path}"));
+        let mut paths =
+            namesakes.iter().map(|at| &self.files[*at].path).filter(|p| p.ends_with(&ending));
+        paths.next().filter(|_| paths.next().is_none()).map(RepoPath::as_str)
     }
 
     /// Whether a path is a file or a folder on the map.
@@ -99,7 +132,7 @@ impl CodeMap {
     pub fn by_area(&self, areas: usize) -> Vec<(Tally, &str)> {
         let mut found = vec![(Tally::default(), ""); areas];
         for file in &self.files {
-            for &owner in &file.owners {
+            for &owner in &file.areas {
                 let (tally, folder) = &mut found[owner];
                 if tally.files == 0 {
                     *folder = file.path.folder();
@@ -129,19 +162,18 @@ impl CodeMap {
     pub fn script(&self, library: &Library<'_>, bodies: &[Body], groups: &Groups<'_>) -> String {
         let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for file in &self.files {
-            let entry = (file.path.file_name(), &file.owners);
+            let entry = (file.path.file_name(), &file.areas, &file.docs, u8::from(file.is_owned));
             folders.entry(file.path.folder()).or_default().push(entry);
         }
         let areas = groups.all[groups.on(Shelf::Areas)].iter();
-        let areas =
-            areas.map(|area| json!({ "name": area.name, "url": area.url, "docs": area.docs }));
+        let areas = areas.map(|area| json!({ "name": area.name, "url": area.url }));
         let docs = library.docs.iter().zip(bodies).map(
-            |(doc, body)| json!({ "name": doc.title, "url": doc.url, "mentions": body.mentions }),
+            |(doc, body)| json!({ "name": doc.title, "url": doc.url, "mentions": body.mentions, "isRecord": doc.is_record }),
         );
         let findings = library.docs.iter().flat_map(|doc| {
             doc.findings.iter().filter_map(move |found| {
                 Some(json!({
-                    "source": finding::source_of(found.diagnostic)?,
+                    "source": found.diagnostic.data.source.as_ref()?,
                     "message": found.diagnostic.message,
                     "name": format!("{}, line {}", doc.title, found.diagnostic.line()?),
                     "url": format!("{}#{}", doc.url, found.anchor),

@@ -12,7 +12,8 @@ use truthmark_repo::{Category, Diagnostic, Error, Folder, RepoPath, Result, Rule
 
 use crate::address::{self, ASSETS, IMAGES, PAGES};
 
-pub const TOP_PAGES: [&str; 4] = ["index.html", "docs.html", "map.html", "drift.html"];
+pub const TOP_PAGES: [&str; 5] =
+    ["index.html", "docs.html", "map.html", "drift.html", "claims.html"];
 const FOLDERS: [&str; 3] = [ASSETS, IMAGES, PAGES];
 const GITIGNORE: &str = ".gitignore";
 

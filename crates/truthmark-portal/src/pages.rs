@@ -1,6 +1,6 @@
 //! Every file of the site, from the templates and assets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::{Value, context};
 use rayon::prelude::*;
@@ -14,31 +14,10 @@ use crate::library::{Doc, Library};
 use crate::map::{CodeMap, Tally};
 use crate::navigation::{Navigation, Place};
 use crate::related::{self, Ties};
-use crate::{Portal, address, output, search};
+use crate::{Portal, address, assets, ledger, output, search, titles};
 
 /// A file that only a site has, by which one that was committed is known.
 pub const LANDMARK: &str = "assets/truthmark-map.js";
-
-const STYLE: &str = concat!(
-    include_str!("../assets/style/base.css"),
-    include_str!("../assets/style/frame.css"),
-    include_str!("../assets/style/doc.css"),
-    include_str!("../assets/style/findings.css"),
-    include_str!("../assets/style/lists.css"),
-    include_str!("../assets/style/map.css"),
-    include_str!("../assets/style/search.css"),
-    include_str!("../assets/style/widths.css"),
-);
-
-const ASSETS: [(&str, &str); 4] = [
-    ("assets/portal.css", STYLE),
-    ("assets/page.js", include_str!("../assets/page.js")),
-    ("assets/search.js", include_str!("../assets/search.js")),
-    ("assets/map.js", include_str!("../assets/map.js")),
-];
-
-/// A longer title of the README is a sentence, and no name for the site.
-const MAX_NAME_CHARS: usize = 40;
 
 pub struct Pages<'a> {
     portal: &'a Portal<'a>,
@@ -61,15 +40,13 @@ impl<'a> Pages<'a> {
         bodies: &'a [Body],
         map: &'a CodeMap,
     ) -> Self {
-        let areas = portal.project.map_or(&[][..], |project| &project.routes.areas);
+        let areas = portal.areas();
         let groups = Groups::of(library, areas);
         let navigation = Navigation::new(library, &groups);
         let cards = library.docs.iter().zip(bodies).map(|(doc, body)| card(doc, body)).collect();
-        let readme = library.front_of("").and_then(|doc| library.docs[doc].document.title());
-        let name = readme.filter(|title| (1..=MAX_NAME_CHARS).contains(&title.chars().count()));
-        let count = |severity| library.docs.iter().map(|doc| doc.count(severity)).sum::<usize>();
+        let count = |severity| library.docs.iter().map(|doc| doc.lines(severity)).sum::<usize>();
         let site = context! {
-            name => name.unwrap_or("Documentation"),
+            name => library.name.as_str(),
             is_checked => portal.drift.is_some(),
             base => portal.drift.and_then(|checked| checked.base),
             errors => count(Severity::Error),
@@ -93,9 +70,9 @@ impl<'a> Pages<'a> {
         });
         let mut texts: Vec<_> = docs.chain(of_groups).collect();
         texts.extend(self.top_pages(groups));
-        texts.extend(ASSETS.map(|(path, text)| (path, text.to_owned())));
+        texts.extend(assets::ALL.map(|(path, text)| (path, text.to_owned())));
         texts.push((LANDMARK, self.map.script(self.library, self.bodies, &self.groups)));
-        let index = search::script(self.library, self.bodies, &self.groups);
+        let index = search::script(self.library, self.bodies, &self.groups, self.map);
         texts.push(("assets/truthmark-search.js", index));
 
         let images = self.bodies.par_iter().flat_map_iter(|body| &body.images);
@@ -142,7 +119,8 @@ impl<'a> Pages<'a> {
         let own = context! {
             doc => self.cards[position].clone(),
             body => Value::from_safe_string(self.bodies[position].html.clone()),
-            has_title => doc.document.title().is_some(),
+            has_title => titles::opening_heading(&doc.document).is_some(),
+            claims => doc.claims.iter().filter(|claim| ledger::is_judged(claim)).map(ledger::view).collect::<Value>(),
             status => doc.frontmatter.text("status"),
             reviewed => doc.frontmatter.text("last_reviewed"),
             first_finding => doc.findings.first().map(|finding| finding.anchor.as_str()),
@@ -160,7 +138,9 @@ impl<'a> Pages<'a> {
         let mut code = self.map.by_area(self.areas.len()).into_iter();
         let view = |group: &Group<'_>| {
             let area = group.area.and_then(|area| Some(self.area_view(area, code.next()?)));
-            context! { docs => self.cards(&group.docs), area, ..link_to(group) }
+            let claims =
+                value(ledger::tally(group.docs.iter().map(|doc| &self.library.docs[*doc])));
+            context! { docs => self.cards(&group.docs), area, claims, ..link_to(group) }
         };
         self.groups.all.iter().map(view).collect()
     }
@@ -178,9 +158,18 @@ impl<'a> Pages<'a> {
     }
 
     fn top_pages(&self, groups: Vec<Value>) -> impl Iterator<Item = (&str, String)> {
-        let findings = self.library.docs.iter().zip(&self.cards).flat_map(|(doc, card)| {
-            doc.findings.iter().map(|finding| context! { doc => card.clone(), ..finding.view() })
+        let with_findings =
+            self.library.docs.iter().zip(&self.cards).filter(|(doc, _)| !doc.findings.is_empty());
+        let mut with_findings: Vec<_> = with_findings.collect();
+        with_findings.sort_by_key(|(doc, _)| {
+            (doc.lines(Severity::Error) == 0, doc.path().matches('/').count())
         });
+        let marked = with_findings.into_iter().map(|(doc, card)| {
+            let findings =
+                doc.findings.iter().map(|found| context! { doc => card.clone(), ..found.view() });
+            context! { findings => findings.collect::<Value>(), ..card.clone() }
+        });
+        let codes: BTreeSet<_> = self.portal.findings().map(|found| found.rule.code).collect();
         let shelf = |shelf| Value::from(groups[self.groups.on(shelf)].to_vec());
         let all = context! {
             docs => self.library.docs.len(),
@@ -190,10 +179,13 @@ impl<'a> Pages<'a> {
             folders => shelf(Shelf::Folders),
             code => value(self.map.total()),
             top_folders => value(Vec::from_iter(self.map.by_top_folder())),
-            findings => findings.collect::<Value>(),
+            marked => marked.collect::<Value>(),
+            ledger => ledger::overview(self.library, &self.cards),
+            codes => value(codes),
+            unread => value(&self.library.unread),
             unchecked => self.portal.unchecked().map(value).collect::<Value>(),
         };
-        let templates = ["home", "docs", "map", "drift"];
+        let templates = ["home", "docs", "map", "drift", "claims"];
         let pages = output::TOP_PAGES.into_iter().zip(templates);
         pages.map(move |(url, template)| self.page(url, template, Place::default(), all.clone()))
     }
@@ -207,8 +199,9 @@ fn card(doc: &Doc<'_>, body: &Body) -> Value {
         summary => body.words.summary.as_str(),
         lane => doc.lane().map(|lane| lane.as_str()),
         kind => doc.kind.map(|kind| kind.as_str().replace('-', " ")),
-        errors => doc.count(Severity::Error),
-        reviews => doc.count(Severity::Review),
+        claims => value(ledger::tally([doc])),
+        errors => doc.lines(Severity::Error),
+        reviews => doc.lines(Severity::Review),
     }
 }
 

@@ -5,6 +5,7 @@ mod sites;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -67,6 +68,7 @@ pub enum Reason {
 /// Reads each file when it is first needed, and remembers a doc as it first saw it.
 pub struct Links<'t> {
     tree: &'t Tree,
+    parsed: FxHashMap<&'t str, &'t Doc>,
     sites: OnceLock<Sites>,
     /// By path, and by whether the doc was handed in, as it may then differ from the tree's.
     anchors: Memo<(RepoPath, bool), Option<Anchors>>,
@@ -78,8 +80,14 @@ pub struct Links<'t> {
 
 impl<'t> Links<'t> {
     pub fn new(tree: &'t Tree) -> Self {
+        Self::with_docs(tree, [])
+    }
+
+    /// `parsed` are the docs that the caller has read already.
+    pub fn with_docs(tree: &'t Tree, parsed: impl IntoIterator<Item = &'t Doc>) -> Self {
+        let parsed = parsed.into_iter().map(|doc| (doc.path.as_str(), doc)).collect();
         let (sites, anchors, labels, ignored) = Default::default();
-        Self { tree, sites, anchors, labels, ignored }
+        Self { tree, parsed, sites, anchors, labels, ignored }
     }
 
     /// Where `target`, the destination of a link in `doc`, leads.
@@ -89,10 +97,15 @@ impl<'t> Links<'t> {
 
     /// Where a Sphinx `:doc:`, `:download:` or `:ref:` leads. `None` for any other role.
     pub fn resolve_role(&self, doc: &Doc, role: &str, target: &str) -> Option<Target> {
+        Some(self.unless_ignored(doc, self.find_role(doc, role, target)?))
+    }
+
+    /// As [`Self::resolve_role`], but git is not asked whether it ignores a missing file.
+    pub fn find_role(&self, doc: &Doc, role: &str, target: &str) -> Option<Target> {
         let site = self.site_of(&doc.path);
         let from_top = target.strip_prefix('/').zip(site);
         let path = from_top.map_or(doc.path.sibling(target), |(rest, site)| site.join(rest));
-        let found = match (role, path) {
+        Some(match (role, path) {
             ("ref" | "numref", _) => self.label(doc, target).unwrap_or(generated(None)),
             ("doc" | "download", _) if target.contains(':') => Target::External,
             ("doc" | "download", Ok(path)) => match self.page_at(&path) {
@@ -106,8 +119,7 @@ impl<'t> Links<'t> {
                 None => generated(Some(path)),
             },
             _ => return None,
-        };
-        Some(self.unless_ignored(doc, found))
+        })
     }
 
     /// As [`Self::resolve`], but git is not asked whether it ignores a missing file.
@@ -211,9 +223,14 @@ impl<'t> Links<'t> {
         take(cell.get_or_init(read).as_ref())
     }
 
-    fn read(&self, path: &RepoPath) -> Option<Doc> {
+    fn read(&self, path: &RepoPath) -> Option<Cow<'t, Doc>> {
         Format::of(path)?;
-        Some(Doc::parse(path.clone(), files::doc_source(self.tree, path).ok()?))
+        let read = || Some(Doc::parse(path.clone(), files::doc_source(self.tree, path).ok()?));
+        self.parsed
+            .get(path.as_str())
+            .copied()
+            .map(Cow::Borrowed)
+            .or_else(|| read().map(Cow::Owned))
     }
 
     /// Sphinx finds a label in any doc of its site.
@@ -223,10 +240,12 @@ impl<'t> Links<'t> {
         // No rayon here: a worker that waited inside the cell could be handed a job that needs it.
         let labels = cell.get_or_init(|| {
             let docs = self.tree.under(&site.top).iter().filter_map(|file| self.read(&file.path));
-            let of_doc = |Doc { path, labels, .. }| {
-                labels.into_iter().map(move |l| (l.name.to_lowercase(), (path.clone(), l.name)))
-            };
-            docs.flat_map(of_doc).collect()
+            let mut labels = FxHashMap::default();
+            for doc in docs {
+                let place = |name: &String| (name.to_lowercase(), (doc.path.clone(), name.clone()));
+                labels.extend(doc.labels.iter().map(|label| place(&label.name)));
+            }
+            labels
         });
         let (path, anchor) = labels.get(&name.to_lowercase())?.clone();
         Some(Target::Found { path, anchor: Some(anchor), is_literal: false })

@@ -22,7 +22,7 @@ pub(super) struct Html {
 }
 
 /// A name keeps its `:`, since Vue's `:href` holds an expression and no link.
-pub(super) fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
     let attribute = regex!(r#"([A-Za-z:.-]+) *= *(?:"([^"]*)"|'([^']*)'|([^ \t\r\n"'>{]+))"#);
     attribute.captures_iter(tag).filter_map(|found| {
         Some((found.get(1)?.as_str(), (2..=4).find_map(|group| found.get(group))?.as_str()))
@@ -31,17 +31,15 @@ pub(super) fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
 
 impl Html {
     pub fn block(&mut self, html: &Mapped, out: &mut Builder<'_>) {
-        let token =
-            regex!(r"<!--(?s:.*?)(?:-->|\z)|\{/\*(?s:.*?)(?:\*/\}|\z)|</?[A-Za-z!?][^<>]*>");
         // A table goes on after a blank line, but an item's text does not.
         if !out.current().is_some_and(|block| matches!(block.kind, BlockKind::Row { .. })) {
             out.close();
         }
         let mut rest = html.text.as_str();
-        while let Some(found) = token.find(rest) {
-            self.words(html, &rest[..found.start()], out);
-            let (tag, range) = (found.as_str(), html.place(found.as_str()));
-            rest = &rest[found.end()..];
+        while let Some(tag) = next_tag(rest) {
+            let (found, range) = (range_in(rest, tag), html.place(tag));
+            self.words(html, &rest[..found.start], out);
+            rest = &rest[found.end..];
             match tag_name(tag).as_str() {
                 name @ ("pre" | "script" | "style") => {
                     let (body, after) =
@@ -191,8 +189,14 @@ impl Html {
     }
 }
 
+/// The first tag or comment.
+pub fn next_tag(html: &str) -> Option<&str> {
+    let tag = regex!(r"<!--(?s:.*?)(?:-->|\z)|\{/\*(?s:.*?)(?:\*/\}|\z)|</?[A-Za-z!?][^<>]*>");
+    Some(tag.find(html)?.as_str())
+}
+
 /// In lower case, and with the `/` of a closing tag.
-fn tag_name(tag: &str) -> String {
+pub fn tag_name(tag: &str) -> String {
     let name = tag[1..].split(|c: char| c.is_whitespace() || c == '>').next().unwrap_or_default();
     name.trim_end_matches('/').to_ascii_lowercase()
 }

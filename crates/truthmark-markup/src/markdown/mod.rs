@@ -2,7 +2,7 @@
 
 mod blocks;
 mod extensions;
-mod html;
+pub mod html;
 
 use std::ops::Range;
 

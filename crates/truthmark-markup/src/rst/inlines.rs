@@ -105,7 +105,7 @@ impl<'a> Reader<'a, '_> {
             None => self.targets.named.get(&normalized(name)).copied(),
         };
         if let Some(known) = address.filter(|_| embedded.is_some()) {
-            self.targets.named.insert(normalized(name), known);
+            self.targets.named.entry(normalized(name)).or_insert(known);
         }
         // An address that ends in `_` is the name of another target.
         if let Some(other) =

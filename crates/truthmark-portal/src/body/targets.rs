@@ -1,15 +1,13 @@
 //! Where a doc's links and images may lead.
 
-use truthmark_docs::markdown::LocalTarget;
-use truthmark_repo::sharing::Sharing;
-use truthmark_repo::{RepoPath, Source, Tree};
+use truthmark_docs::links::{self, Links};
+use truthmark_markup::Doc;
+use truthmark_repo::{RepoPath, Source};
 
-use crate::address::{self, UP};
+use super::objects::Objects;
 use crate::library::Library;
 use crate::map::CodeMap;
-
-/// Any other scheme could run code, or open a file or a program on the reader's machine.
-const WEB_SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
+use crate::{Portal, address};
 
 const BITMAPS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "avif"];
 
@@ -19,12 +17,10 @@ const MAX_DRAWING_BYTES: usize = 1 << 20;
 pub enum Target {
     Doc {
         position: usize,
-        href: String,
+        anchor: Option<String>,
     },
     /// A file or folder on the map.
     Code(String),
-    /// A `#fragment` of the same page.
-    Section(String),
     Web,
     Nowhere,
 }
@@ -39,79 +35,111 @@ pub enum Picture {
 }
 
 pub struct Targets<'a> {
-    pub from: &'a RepoPath,
-    pub tree: &'a Tree,
-    pub sharing: &'a Sharing,
     pub library: &'a Library<'a>,
-    pub map: &'a CodeMap,
+    portal: &'a Portal<'a>,
+    map: &'a CodeMap,
+    links: Links<'a>,
+    objects: Objects<'a>,
 }
 
-impl Targets<'_> {
-    pub fn of_link(&self, destination: &str) -> Target {
-        let has = |scheme: &&str| {
-            destination.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
-        };
-        if WEB_SCHEMES.iter().any(has) {
+impl<'a> Targets<'a> {
+    pub fn new(portal: &'a Portal<'a>, library: &'a Library<'a>, map: &'a CodeMap) -> Self {
+        let links = Links::with_docs(portal.tree, library.docs.iter().map(|doc| &doc.document.doc));
+        Self { library, portal, map, links, objects: Objects::of(library) }
+    }
+
+    pub fn of_link(&self, from: &Doc, destination: &str) -> Target {
+        if address::is_web(destination) {
             return Target::Web;
         }
-        let Some(local) = LocalTarget::parse(destination) else { return Target::Nowhere };
-        let fragment = local.fragment.as_ref().map(|name| format!("#{}", address::encode(name)));
-        let fragment = fragment.unwrap_or_default();
-        if local.path.is_empty() && !fragment.is_empty() {
-            return Target::Section(fragment);
+        let fragment = destination.split_once('#').map(|(_, fragment)| fragment);
+        self.in_site(self.links.find(from, destination), fragment)
+    }
+
+    /// `None` if the role is no link, or names something of another project.
+    pub fn of_role(&self, from: &Doc, role: &str, name: &str) -> Option<Target> {
+        match self.links.find_role(from, role, name) {
+            Some(links::Target::External | links::Target::Unknown { path: None, .. }) => None,
+            Some(target) => Some(self.in_site(target, None)),
+            None if role == "file" => self.of_code(from, name),
+            None => self.object(name),
         }
-        let found = self.candidates(&local).find_map(|path| {
-            let doc = self.doc_at(&path).map(|position| self.doc(position, &fragment));
-            doc.or_else(|| self.on_map(&path))
-        });
-        found.unwrap_or(Target::Nowhere)
     }
 
     /// A bare word is as likely a name as a folder, so a path needs a `/` or an extension.
-    pub fn of_code(&self, code: &str) -> Option<Target> {
+    pub fn of_code(&self, from: &Doc, code: &str) -> Option<Target> {
         let path = code
             .contains(['/', '.'])
             .then(|| code.trim_end_matches("/**").trim_end_matches('/'))?;
-        let doc = self.library.position(path).filter(|_| path != self.from.as_str());
-        doc.map(|position| self.doc(position, "")).or_else(|| self.on_map(path))
+        match self.library.position(path).filter(|_| path != from.path.as_str()) {
+            Some(position) => Some(Target::Doc { position, anchor: None }),
+            None => self.map.named_by(path).map(|path| Target::Code(path.to_owned())),
+        }
     }
 
-    /// Only files that git sees are copied, so a site never publishes an ignored one.
-    pub fn of_image(&self, destination: &str) -> Option<Picture> {
-        self.candidates(&LocalTarget::parse(destination)?).find_map(|path| {
-            let extension = path.extension()?.to_ascii_lowercase();
-            if BITMAPS.contains(&extension.as_str()) {
-                let bytes = self.sharing.read(&path).ok()??;
-                return Some(Picture::File { url: address::image(&bytes, &extension), bytes });
+    pub fn of_image(&self, from: &Doc, destination: &str) -> Option<Picture> {
+        let path = match self.links.find(from, destination) {
+            links::Target::Found { path, .. } => path,
+            _ => self.own_file_at(destination)?,
+        };
+        let extension = path.extension()?.to_ascii_lowercase();
+        let read = || self.portal.sharing.read(&path).ok()?;
+        if BITMAPS.contains(&extension.as_str()) {
+            let bytes = read()?;
+            return Some(Picture::File { url: address::image(&bytes, &extension), bytes });
+        }
+        let drawing = Source::decode("", &(extension == "svg").then(read)??);
+        let text = Some(drawing.with_lf()).filter(|text| text.len() <= MAX_DRAWING_BYTES)?;
+        Some(Picture::Inline(address::drawing(&text)))
+    }
+
+    /// The title of the doc or section that a target is.
+    pub fn name_of(&self, target: &Target) -> Option<&'a str> {
+        let Target::Doc { position, anchor } = target else { return None };
+        let doc = &self.library.docs[*position];
+        let Some(anchor) = anchor else { return Some(&doc.title) };
+        let label = doc.document.labels.iter().find(|label| label.name == *anchor)?;
+        let mut headings = doc.document.outline.headings.iter();
+        Some(&headings.find(|heading| heading.range.start >= label.offset)?.text)
+    }
+
+    fn in_site(&self, target: links::Target, fragment: Option<&str>) -> Target {
+        let (path, anchor) = match target {
+            links::Target::Found { path, anchor, .. } => (path, anchor),
+            // A deleted file is on the map while a finding rests on it.
+            links::Target::MissingFile(path) => (path, None),
+            links::Target::MissingAnchor { path, anchor } => (path, Some(anchor)),
+            links::Target::Unknown { path: Some(path), reason: links::Reason::GeneratedAnchor } => {
+                match fragment.and_then(|name| self.object(name)) {
+                    Some(described) => return described,
+                    None => (path, fragment.map(str::to_owned)),
+                }
             }
-            let drawing = (extension == "svg").then(|| self.sharing.read(&path).ok()?)??;
-            let drawing = Source::decode("", &drawing);
-            let text = Some(drawing.with_lf()).filter(|text| text.len() <= MAX_DRAWING_BYTES)?;
-            Some(Picture::Inline(format!("data:image/svg+xml,{}", address::encode(&text))))
-        })
+            links::Target::Unknown { reason: links::Reason::Top, .. } => {
+                let front = self.library.front_of("");
+                return front
+                    .map_or(Target::Nowhere, |position| Target::Doc { position, anchor: None });
+            }
+            _ => return Target::Nowhere,
+        };
+        match self.library.position(&path).or_else(|| self.library.front_of(&path)) {
+            Some(position) => Target::Doc { position, anchor },
+            None if self.map.shows(&path) => Target::Code(path.to_string()),
+            None => Target::Nowhere,
+        }
     }
 
-    /// Site generators read a leading `/` from the docs' own folder, which is one of those above.
-    fn candidates(&self, local: &LocalTarget) -> impl Iterator<Item = RepoPath> {
-        let folders = self.from.match_indices('/').filter(|_| local.path.starts_with('/'));
-        let rooted =
-            folders.map(|(at, _)| RepoPath::parse(&format!("{}{}", &self.from[..at], local.path)));
-        let paths = std::iter::once(local.resolve(self.from)).chain(rooted).flatten();
-        paths.filter_map(|path| self.tree.resolve(&path).ok())
+    fn object(&self, name: &str) -> Option<Target> {
+        let (position, anchor) = self.objects.find(name)?;
+        Some(Target::Doc { position, anchor: Some(anchor.to_owned()) })
     }
 
-    /// Site generators also let a link leave out `.md`, or put `.html` in its place.
-    fn doc_at(&self, path: &str) -> Option<usize> {
-        let stem = path.trim_end_matches(".html");
-        let spelled = |extension| self.library.position(&format!("{stem}{extension}"));
-        ["", ".md", ".mdx"].into_iter().find_map(spelled).or_else(|| self.library.front_of(path))
-    }
-
-    fn doc(&self, position: usize, fragment: &str) -> Target {
-        Target::Doc { position, href: format!("{UP}{}{fragment}", self.library.docs[position].url) }
-    }
-
-    fn on_map(&self, path: &str) -> Option<Target> {
-        self.map.shows(path).then(|| Target::Code(path.to_owned()))
+    /// A README that is also shown by a package index gives its pictures by their address on the
+    /// forge: `https://host/owner/project/branch/docs/logo.png`.
+    fn own_file_at(&self, url: &str) -> Option<RepoPath> {
+        let parts: Vec<_> = url.strip_prefix("https://")?.split('?').next()?.split('/').collect();
+        parts.get(2).filter(|project| project.eq_ignore_ascii_case(&self.library.name))?;
+        (4..parts.len())
+            .find_map(|at| Some(self.portal.tree.get(&parts[at..].join("/"))?.path.clone()))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Tag, TagEnd};
-use truthmark_docs::markdown::Document;
+use truthmark_markup::{Block, BlockKind, Doc};
 
 const SUMMARY_BYTES: Range<usize> = 24..180;
 
@@ -16,44 +15,45 @@ pub struct Words {
 }
 
 impl Words {
-    pub fn of(document: &Document, events: &[(Event<'_>, Range<usize>)]) -> Self {
-        let mut sections = vec![String::new(); document.outline.headings.len() + 1];
-        let (mut current, mut is_heading) = (0, false);
-        for (event, _) in events {
-            match event {
-                Event::Start(Tag::Heading { .. }) => (current, is_heading) = (current + 1, true),
-                Event::End(TagEnd::Heading(_)) => is_heading = false,
-                _ if is_heading => {}
-                Event::Start(Tag::List(_))
-                | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell) => {
-                    sections[current].push(' ');
-                }
-                Event::Html(html) if !html.trim_start().starts_with('<') => {
-                    sections[current] += html
-                }
-                _ => sections[current] += text_of(event).unwrap_or_default(),
-            }
+    pub fn of(doc: &Doc) -> Self {
+        let sections = doc.blocks.split(|block| matches!(block.kind, BlockKind::Heading { .. }));
+        Self {
+            sections: sections.map(|blocks| section(doc, blocks)).collect(),
+            summary: summary(doc).unwrap_or_default(),
         }
-        let sections = sections.iter().map(|text| unwrapped(text)).collect();
-        Self { sections, summary: summary(events).unwrap_or_default() }
     }
 }
 
-pub fn text_of<'e>(event: &'e Event<'_>) -> Option<&'e str> {
-    match event {
-        Event::Text(text) | Event::Code(text) => Some(text),
-        Event::SoftBreak | Event::HardBreak => Some(" "),
-        _ => None,
+/// The paths that its links lead to come last, so that a search finds them too.
+fn section(doc: &Doc, blocks: &[Block]) -> String {
+    let mut text = String::new();
+    for block in blocks {
+        match &block.kind {
+            BlockKind::Comment => {}
+            BlockKind::Directive { argument, .. } => add(&mut text, &doc.text()[argument.clone()]),
+            _ => add(&mut text, &block.plain_text()),
+        }
+    }
+    let links = blocks.iter().flat_map(|block| &block.inlines).filter_map(|i| i.link.as_ref());
+    let mut paths: Vec<_> = links.filter_map(|link| link.target.split('#').next()).collect();
+    paths.dedup();
+    paths.into_iter().filter(|path| !path.contains(':')).for_each(|path| add(&mut text, path));
+    text
+}
+
+/// Adds words, with one space before each.
+fn add(text: &mut String, more: &str) {
+    for word in more.split_ascii_whitespace() {
+        if !text.is_empty() {
+            text.push(' ');
+        }
+        text.push_str(word);
     }
 }
 
-fn unwrapped(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn summary(events: &[(Event<'_>, Range<usize>)]) -> Option<String> {
-    let paragraphs = events.split(|(event, _)| *event == Event::Start(Tag::Paragraph)).skip(1);
-    let text = paragraphs.filter_map(prose).find(|text| text.len() >= SUMMARY_BYTES.start)?;
+fn summary(doc: &Doc) -> Option<String> {
+    let paragraphs = doc.blocks.iter().filter(|block| is_prose(block)).map(Block::plain_text);
+    let text = paragraphs.into_iter().find(|text| text.len() >= SUMMARY_BYTES.start)?;
     if text.len() <= SUMMARY_BYTES.end {
         return Some(text);
     }
@@ -64,15 +64,8 @@ fn summary(events: &[(Event<'_>, Range<usize>)]) -> Option<String> {
     })
 }
 
-/// The text up to the paragraph's end. `None` for a row of badges, or anything else with a picture.
-fn prose(events: &[(Event<'_>, Range<usize>)]) -> Option<String> {
-    let mut text = String::new();
-    for (event, _) in events {
-        match event {
-            Event::End(TagEnd::Paragraph) => break,
-            Event::Start(Tag::Image { .. }) => return None,
-            _ => text += text_of(event).unwrap_or_default(),
-        }
-    }
-    Some(unwrapped(&text))
+/// Not a row of badges, nor anything else with a picture.
+fn is_prose(block: &Block) -> bool {
+    let mut links = block.inlines.iter().filter_map(|inline| inline.link.as_ref());
+    block.kind == BlockKind::Paragraph && !links.any(|link| link.image)
 }

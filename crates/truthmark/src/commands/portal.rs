@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use truthmark_claims::{LEDGER_FOLDER, Survey};
 use truthmark_docs::Project;
 use truthmark_drift::Drift;
 use truthmark_portal::{Checked, Portal, default_folder};
@@ -38,8 +39,18 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     };
     let checked = report.as_ref().map(|report| Checked { report, base });
     let sharing = Sharing::of(&repo)?;
-    let site = Portal { tree: &tree, sharing: &sharing, project: project.as_ref(), drift: checked }
-        .render();
+    let survey = match tree.is_folder(LEDGER_FOLDER) {
+        true => Survey::of(&tree, project.as_ref(), None, &[], Some(&sharing))?,
+        false => Survey::default(),
+    };
+    let site = Portal {
+        tree: &tree,
+        sharing: &sharing,
+        survey: &survey,
+        project: project.as_ref(),
+        drift: checked,
+    }
+    .render();
 
     let (shown, place) = match &args.output {
         Some(output) => (output.display().to_string(), context.path(output)),

@@ -18,12 +18,14 @@ fn each_doc_for_readers_gets_a_page() {
     repo.write("docs/tests/running.md", "No title.\n");
     assert_snapshot!(Vec::from_iter(Site::render(&repo, &[]).0.into_keys()).join("\n"), @r"
     .gitignore
+    assets/filter.js
     assets/map.js
     assets/page.js
     assets/portal.css
     assets/search.js
     assets/truthmark-map.js
     assets/truthmark-search.js
+    claims.html
     docs.html
     drift.html
     index.html
@@ -39,6 +41,33 @@ fn each_doc_for_readers_gets_a_page() {
     pages/lane-engineering-8c85b6639e.html
     pages/lane-product-a8792157cb.html
     ");
+}
+
+#[test]
+fn a_licence_or_instruction_file_gets_a_page_if_a_doc_links_to_it() {
+    let readme = "[a](LICENSE) [b](AGENTS.md)\n";
+    let files =
+        [("README.md", readme), ("LICENSE", "MIT\n"), ("AGENTS.md", "A\n"), ("CLAUDE.md", "C\n")];
+    let site = Site::render(&TestRepo::with(&files), &[]);
+    assert_eq!(site.0.keys().filter(|path| path.starts_with("pages/doc-")).count(), 3);
+    assert!(!site.article("readme").contains("unlinked"));
+}
+
+#[test]
+fn a_route_to_a_whole_manual_owns_nothing() {
+    let owned = |docs: usize| {
+        let repo = routed();
+        let listed = (0..docs).map(|index| {
+            repo.write(&format!("docs/{index}.md"), "Text.\n");
+            format!("  - path: docs/{index}.md\n    kind: engineering-behavior\n")
+        });
+        let listed = format!("truth_documents:\n{}", listed.collect::<String>());
+        repo.edit("docs/truthmark/routes/areas.md", "truth_documents:\n", &listed);
+        repo.write("src/billing/tax.py", "");
+        Site::render(&repo, &[]).between("map.html", "Owned <b>", "</b>").to_owned()
+    };
+    // One doc names `invoice.py`, and only the route speaks for `tax.py`.
+    assert_eq!([owned(3), owned(30)], ["2", "1"]);
 }
 
 #[test]
@@ -68,7 +97,7 @@ fn the_lanes_link_to_each_other_and_each_page_names_its_source() {
     <li><a href="../pages/area-billing-b-tax-fd35199637.html">Billing &lt;b&gt;&amp; &quot;tax&quot;</a></li>
     </ul>
     "#);
-    assert_snapshot!(site.between("paying", "<footer>", "</footer>"), @"Source: <code>docs/truthmark/product/paying.md</code>. The Markdown is canonical; <code>truthmark portal</code> renders this view of it.");
+    assert_snapshot!(site.between("paying", "<footer>", "</footer>"), @r"Source: <code>docs/truthmark/product/paying.md</code>. The source is canonical; <code>truthmark portal</code> renders this view of it.");
 }
 
 #[test]
@@ -100,31 +129,31 @@ fn links_and_images_are_followed_inside_the_repository() {
          | Left | Right |\n| --- | --: |\n| a | 1 |\n",
     );
     let site = Site::render(&repo, &[]);
-    assert_snapshot!(format!("{}\n\n{}", site.article("docs-all"), site.article("start")), @r##"
+    assert_snapshot!(format!("{}\n\n{}", site.article("docs-all"), site.article("start")), @r#"
     <h1>all</h1><p><a href="../pages/doc-docs-guide-start-md-141a8e70d1.html#install">file</a>
     <a href="../pages/doc-docs-guide-start-md-141a8e70d1.html">rooted</a>
     <a href="../pages/doc-docs-guide-readme-md-5e9e6b7c1c.html">folder</a>
-    <a href="#top">here</a>
+    <a href="../pages/doc-docs-all-md-871ef0bd68.html">here</a>
     <a href="../map.html#/src/main.rs">code</a>
     <a href="../map.html#/src"><code>src/</code></a>
-    <span class="unlinked" title="Not in this site: gone.md">gone</span>
+    <a class="unlinked" title="Not in this site: gone.md">gone</a>
     <a href="https://example.invalid/?a&amp;b" class="web" rel="noreferrer">https://example.invalid/?a&amp;b</a>
     <img src="../images/portal-c05268503d8aa53b7ff3.png" alt="a logo" loading="lazy">
     <span class="no-image" title="Image not shown: secret.png">ignored</span></p>
-    <div class="table" tabindex="0"><table><thead><tr><th>Left</th><th class="right">Right</th></tr></thead><tbody>
-    <tr><td>a</td><td class="right">1</td></tr>
-    </tbody></table>
-    </div>
+
+    <div class="table" tabindex="0"><table><thead><tr><th>Left</th><th align="right">Right</th></tr>
+    </thead><tr><td>a</td><td align="right">1</td></tr>
+    </table></div>
 
     <h1 id="start">Start</h1>
     <h2 id="install">Set up</h2>
-    <p><span class="raw"><span id="old"></span>&lt;a id=&quot;old&quot;&gt;</span><span class="raw">&lt;/a&gt;</span></p>
-    "##);
+    <p><span id="old"></span></p>
+    "#);
     assert_eq!(site.file("images/"), "bitmap");
 }
 
 #[test]
-fn html_and_script_links_stay_text() {
+fn scripts_and_script_links_are_left_out() {
     let text = "# \\<i>Title\n\n<script>alert(1)</script>\n\n<svg onload=alert(1)> \
         [a](javascript:alert(1))\n[b](JaVa&#x09;Script:alert(1))\n[c](data:text/html,x)\n\
         <vbscript:x>\n[d](//example.invalid)\n![e](https://example.invalid/e.png)\n\
@@ -132,15 +161,14 @@ fn html_and_script_links_stay_text() {
     let repo = TestRepo::with(&[("README.md", text), ("g.svg", "<svg><script/></svg>")]);
     assert_snapshot!(Site::render(&repo, &[]).article("readme"), @r#"
     <h1 id="ititle">&lt;i&gt;Title</h1>
-    <pre class="raw" tabindex="0">&lt;script&gt;alert(1)&lt;/script&gt;
-    </pre>
-    <p><span class="raw">&lt;svg onload=alert(1)&gt;</span> <span class="unlinked" title="Not in this site: javascript:alert(1)">a</span>
-    <span class="unlinked" title="Not in this site: JaVa	Script:alert(1)">b</span>
-    <span class="unlinked" title="Not in this site: data:text/html,x">c</span>
-    <span class="unlinked" title="Not in this site: vbscript:x">vbscript:x</span>
-    <span class="unlinked" title="Not in this site: //example.invalid">d</span>
+
+    <p> <a class="unlinked" title="Not in this site: javascript:alert(1)">a</a>
+    <a class="unlinked" title="Not in this site: JaVa	Script:alert(1)">b</a>
+    <a class="unlinked" title="Not in this site: data:text/html,x">c</a>
+    <a class="unlinked" title="Not in this site: vbscript:x">vbscript:x</a>
+    <a class="unlinked" title="Not in this site: //example.invalid">d</a>
     <span class="no-image" title="Image not shown: https://example.invalid/e.png">e</span>
-    <span class="no-image" title="Image not shown: data:image/png,x">&quot;f</span>
+    <span class="no-image" title="Image not shown: data:image/png,x">"f</span>
     <img src="data:image/svg+xml,%3Csvg%3E%3Cscript/%3E%3C/svg%3E" alt="g" loading="lazy"></p>
     <pre tabindex="0"><code>&lt;/pre&gt;
     </code></pre>
@@ -177,6 +205,15 @@ fn names_that_no_file_system_or_page_could_hold_stay_apart_and_stay_text() {
 fn no_markdown_gets_its_own_markup_into_a_page() {
     let pieces = [
         "<xmp>",
+        "<div onclick=x>",
+        "</div></article>",
+        "<a href=javascript:x>",
+        "::: tip\n",
+        ":::\n",
+        "```py\n",
+        "\t",
+        "'",
+        ".. note:: ",
         "\"",
         "[",
         "](",
@@ -212,10 +249,12 @@ fn no_markdown_gets_its_own_markup_into_a_page() {
     proptest!(seeded(2), |(docs in prop::collection::vec(doc, 300))| {
         let repo = TestRepo::new();
         for (index, doc) in docs.iter().enumerate() {
-            repo.write(&format!("docs/{index}.md"), doc.concat());
+            let extension = ["md", "md", "md", "rst", "adoc"][index % 5];
+            repo.write(&format!("docs/{index}.{extension}"), doc.concat());
         }
         for (path, text) in Site::render(&repo, &[]).0 {
             prop_assert!(!text.contains("<xmp") && !text.contains("href=\"javascript"), "{path}");
+            prop_assert!(!text.contains("<div onclick") && text.matches("</article>").count() <= 1, "{path}");
         }
     });
 }

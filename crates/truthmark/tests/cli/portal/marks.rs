@@ -60,11 +60,9 @@ fn prose_tables_headings_lists_fences_and_links_are_marked() {
     <li><a href="../map.html#/src/billing.py">on the map</a></li>
     </ul>
     </div>
-    <div class="table" tabindex="0"><table><thead><tr><th>Name</th><th>Use</th></tr></thead><tbody>
-    <tr><td><code><mark class="error" id="finding:3">fetch_invoice</mark></code></td><td>Reads one</td></tr>
-    </tbody></table>
-    </div>
-    <div class="finding error" role="note" data-code="drift-renamed">
+    <div class="table" tabindex="0"><table><thead><tr><th>Name</th><th>Use</th></tr>
+    </thead><tr><td><code><mark class="error" id="finding:3">fetch_invoice</mark></code></td><td>Reads one</td></tr>
+    <tr class="notes"><td colspan="2"><div class="finding error" role="note" data-code="drift-renamed">
     <p><b>False</b> <code>fetch_invoice</code> was renamed to <code>load_invoice</code></p>
     <ul>
     <li>line 9</li>
@@ -73,6 +71,8 @@ fn prose_tables_headings_lists_fences_and_links_are_marked() {
     <li><a href="../map.html#/src/billing.py">on the map</a></li>
     </ul>
     </div>
+    </td></tr>
+    </table></div>
     <ul>
     <li>First <code><mark class="error" id="finding:4">fetch_invoice</mark></code><div class="finding error" role="note" data-code="drift-renamed">
     <p><b>False</b> <code>fetch_invoice</code> was renamed to <code>load_invoice</code></p>
@@ -131,10 +131,10 @@ fn an_audit_names_the_commit_and_the_map_shows_the_file() {
         "docs": 5,
         "errors": 1,
         "output": "docs/truthmark/generated/portal",
-        "pages": 14,
+        "pages": 15,
         "removed": 0,
         "reviews": 0,
-        "written": 20
+        "written": 22
       },
       "diagnostics": [],
       "summary": "Rendered 5 docs to docs/truthmark/generated/portal, with 1 error marked."
@@ -143,9 +143,9 @@ fn an_audit_names_the_commit_and_the_map_shows_the_file() {
     let site = Site::read(&repo, super::SITE);
     assert!(site.article("terms").contains("Ask &lt;b&gt;sooner"));
     assert_snapshot!(site.between("map.html", "<ul class=\"legend\">", "</ul>"), @r#"
-    <li><i class="owned"></i>Owned <b>0</b></li>
+    <li><i class="owned"></i>Owned <b>1</b></li>
     <li><i class="unowned"></i>Unowned <b>1</b></li>
-    <li><i class="drifting"></i>Drifting <b>1</b></li>
+    <li><i class="drifting"></i>Of these, drifting <b>1</b></li>
     "#);
 }
 
