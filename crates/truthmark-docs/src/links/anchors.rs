@@ -10,8 +10,10 @@ use crate::spelling;
 /// Marks of text that a site generator brings in from elsewhere.
 const INCLUDES: [&str; 6] = ["{%", "{{", "{!", "--8<--", "@include:", "![["];
 
-/// Starts of the anchors that generators give to footnotes, tabs, terms and lines of code.
-const GENERATED: [&str; 8] = [":~:", "fn:", "fn-", "fnref", "footnote", "__", "term-", "module-"];
+/// Starts of the anchors that generators and forges give to footnotes, tabs, terms and their
+/// own page.
+const GENERATED: [&str; 9] =
+    [":~:", "fn:", "fn-", "fnref", "footnote", "__", "term-", "module-", "repo-"];
 
 /// A near miss is sought among this many headings, which bounds the cost of each broken link.
 const MAX_SUGGESTED_FROM: usize = 200;

@@ -103,6 +103,10 @@ impl<'t> Links<'t> {
     /// As [`Self::resolve_role`], but git is not asked whether it ignores a missing file.
     pub fn find_role(&self, doc: &Doc, role: &str, target: &str) -> Option<Target> {
         let site = self.site_of(&doc.path);
+        // A toctree may give any source's extension, whatever the file's own.
+        let bare =
+            target.rsplit_once('.').filter(|_| role == "doc" && Format::of(target).is_some());
+        let target = bare.map_or(target, |(name, _)| name);
         let from_top = target.strip_prefix('/').zip(site);
         let path = from_top.map_or(doc.path.sibling(target), |(rest, site)| site.join(rest));
         Some(match (role, path) {
@@ -126,11 +130,11 @@ impl<'t> Links<'t> {
     pub fn find(&self, doc: &Doc, target: &str) -> Target {
         let unknown = |path, reason| Target::Unknown { path, reason };
         // Cursor's rule files spell a path from the top so.
-        let in_rule = target.strip_prefix("mdc:");
+        let in_rule = target.strip_prefix("mdc:").map(|path| format!("/{path}"));
         if self.is_placeholder(doc, target) {
             return unknown(None, Reason::Placeholder);
         }
-        let Some(link) = LocalTarget::parse(in_rule.unwrap_or(target)) else {
+        let Some(link) = LocalTarget::parse(in_rule.as_deref().unwrap_or(target)) else {
             return Target::External;
         };
         let literal = link.resolve(&doc.path);

@@ -107,7 +107,10 @@ impl Site {
         Some(Self {
             top: RepoPath::parse(&format!("./{folder}/{pages}"))
                 .map_or(String::new(), |top| top.to_string()),
-            shares_labels: extension == "py",
+            // Jupyter Book is Sphinx too.
+            shares_labels: extension == "py"
+                || has_beside("_toc.yml")
+                || source.text().contains("sphinx"),
             shares_references: SHARES_REFERENCES.iter().any(|word| source.text().contains(word)),
             makes_pages: MAKES_PAGES.iter().any(|word| source.text().contains(word)),
         })
@@ -175,7 +178,10 @@ impl Links<'_> {
         at(format!("{}/{link}", from.folder()))
             .or_else(|| at(format!("{}/{}", from.folder(), one_down?)))
             .or_else(|| at(format!("{}/{link}", real?.folder())))
-            .or_else(|| is_for_agents.then(|| at(link.to_owned())).flatten())
+            .or_else(|| {
+                let path = RepoPath::parse(link).ok().filter(|_| is_for_agents)?;
+                self.page_at(&path).or(self.tree.is_folder(&path).then_some(path))
+            })
             .or_else(|| self.untranslated(from, link))
     }
 
@@ -205,6 +211,12 @@ impl Links<'_> {
             let first = rest.split('/').next().unwrap_or_default();
             let is_our_layout = Format::of(rest).is_some() || self.tree.is_folder(first);
             return site.is_some() || !(is_our_layout && has_extension(rest));
+        }
+        // To MyST, `[text](pkg.Name)` may name code, of this project or another.
+        let is_name = !link.contains('/') && Format::of(link).is_none();
+        if is_name && site.is_some_and(|site| site.shares_labels) && doc.format == Format::Markdown
+        {
+            return true;
         }
         let has_files =
             |ending| self.tree.under(path.folder()).iter().any(|e| e.path.ends_with(ending));

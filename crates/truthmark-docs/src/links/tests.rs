@@ -97,11 +97,37 @@ fn sphinx_finds_docs_and_labels_across_the_site() {
     ];
     let cases = [
         (":doc:/index", "docs/index.rst"),
+        (":doc:../index.md", "docs/index.rst"),
         (":doc:gone", "no docs/guide/gone.rst"),
         (":doc:other:page", "external"),
         (":ref:the-start", "docs/index.rst#The-Start"),
         (":ref:of-another-project", "GeneratedPage"),
         ("the-start", "docs/index.rst#The-Start"),
+    ];
+    assert_targets(&files, &cases);
+}
+
+#[test]
+fn a_myst_link_may_name_a_label_or_some_code() {
+    let files = [
+        ("docs/a.md", ""),
+        ("docs/_config.yml", ""),
+        ("docs/_toc.yml", ""),
+        ("docs/b.md", "(heat)=\n# B\n"),
+    ];
+    let cases =
+        [("#heat", "docs/b.md#heat"), ("pkg.Oven", "GeneratedPage"), ("c.md", "no docs/c.md")];
+    assert_targets(&files, &cases);
+}
+
+#[test]
+fn a_coding_host_reads_paths_from_the_top() {
+    let files = [(".cursor/rules/a.mdc", ""), ("src/a.ts", "")];
+    let cases = [
+        ("mdc:src/", "src"),
+        ("src/", "src"),
+        ("src/a.ts", "src/a.ts"),
+        ("mdc:src/b.ts", "no src/b.ts"),
     ];
     assert_targets(&files, &cases);
 }
