@@ -34,6 +34,24 @@ class Installed:
         edit = self.host.write(source, "MAX_RETRIES = 3", "MAX_RETRIES = 5")
         return [self.host.read(source), edit, Say("Done.")]
 
+    def pin_a_rule(self):
+        """Gives the calls that change a rule which the README states without any name."""
+        rule = "def retry(status):\n    return status != 401\n"
+        write_files(self.repo, {"src/rule.py": rule, "README.md": "# A\n\nA refusal is final.\n"})
+        evidence = [{"path": "src/rule.py", "quote": "return status != 401"}]
+        verdict = {"file": "README.md", "line": 3, "verdict": "holds", "evidence": evidence}
+        self.sh("truthmark claims record -", json.dumps(verdict))
+        self.commit({})
+        source = self.path("src/rule.py")
+        edit = self.host.write(source, "    return status != 401", "    return status >= 400")
+        return [self.host.read(source), edit, Say("Done.")]
+
+    def assert_heard_of_a_stale_claim(self, requests):
+        self.assertEqual(self.changes(), [" M src/rule.py"])
+        self.assert_heard_once(requests)
+        self.assertEqual(requests[-1].count("they are stale"), requests[-1].count("README.md:3"))
+        self.assertEqual(requests[-1].count("lines are false"), 0)
+
     def change_the_constant(self, command=None):
         self.model.play(in_order(*self.change_and_finish()))
         self.sh(command or self.host.session, "Retry five times.")
@@ -51,6 +69,11 @@ class Installed:
 class StopHook(Installed):
     def test_the_false_line_arrives_once_and_the_turn_ends(self):
         self.assert_heard_once(self.change_the_constant())
+
+    def test_a_changed_rule_brings_its_stale_claim_once(self):
+        self.model.play(in_order(*self.pin_a_rule()))
+        self.sh(self.host.session, "Retry every failure.")
+        self.assert_heard_of_a_stale_claim(self.model.requests)
 
     def test_an_eval_agent_hears_it_too(self):
         requests = self.change_the_constant(f"headless {self.host.id} work-unsandboxed 120")
@@ -130,6 +153,12 @@ class StopPlugin(Installed):
         # The delegation and the parent's own attempt to finish come on top.
         heard = [request.count("README.md:3") for request in self.settled_requests(6)]
         self.assertEqual(heard, [0] * (UNINTERRUPTED + 2) + [1])
+
+    def test_a_changed_rule_brings_its_stale_claim_once(self):
+        self.model.play(in_order(*self.pin_a_rule()))
+        self.serve()
+        self.prompt()
+        self.assert_heard_of_a_stale_claim(self.settled_requests(UNINTERRUPTED + 1))
 
     def test_a_cancelled_turn_stays_ended(self):
         script, cancelled = in_order(*self.change_and_finish()), threading.Event()

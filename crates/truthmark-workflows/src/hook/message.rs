@@ -3,6 +3,7 @@
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, context};
 use truthmark_claims::STALE;
+use truthmark_docs::classify::is_code;
 use truthmark_repo::Diagnostic;
 
 use crate::pending::{Pending, UnreadArea};
@@ -17,6 +18,7 @@ const MAX_QUOTED_CHARS: usize = 200;
 /// `None` if nothing is pending. False lines come first when not everything fits.
 pub fn compose(pending: &Pending<'_>, base: Option<&String>) -> Option<String> {
     let total = pending.findings().count() + pending.unread.len();
+    let in_code = pending.false_lines.iter().any(|line| line.file.as_deref().is_some_and(is_code));
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).build();
     environment.set_syntax(syntax.expect("the default delimiters are valid"));
@@ -28,7 +30,8 @@ pub fn compose(pending: &Pending<'_>, base: Option<&String>) -> Option<String> {
             [stale, refuted].map(|all| Vec::from_iter(all.into_iter().map(finding)));
         let room = shown - false_lines.len() - stale.len() - refuted.len();
         let unread: Vec<_> = pending.unread.iter().take(room).map(unread).collect();
-        let values = context! { base, false_lines, stale, refuted, unread, more => total - shown };
+        let values =
+            context! { base, in_code, false_lines, stale, refuted, unread, more => total - shown };
         let text = environment.render_str(include_str!("message.md"), values);
         text.expect("the built-in template is valid")
     };

@@ -51,6 +51,11 @@ pub fn issue(repo: &Repo, request: Request) -> Result<Lease> {
         if workflow.may_write(WriteClass::LivingDocs) {
             let mut named = docs_to_repair(&tree)?;
             named.retain(|doc| bounds.folders.breach(doc).is_some());
+            if !named.is_empty() {
+                // The ledger may hold claims of a record, which `verify` would not accept.
+                let living = living_docs(&tree, project.as_ref());
+                named.retain(|doc| living.binary_search(doc).is_ok());
+            }
             // A glob may read a path's brackets as a choice of letters.
             let globs = named
                 .iter()
