@@ -64,6 +64,8 @@ pub const CASES: &[Case] = &[
     Case::new("drift --base main --json"),
     Case::new("impact --base main"),
     Case::new("impact --base main --json").with_peer(),
+    Case::new("claims status"),
+    Case::new("claims next --base main"),
     Case::new("index"),
     Case::new("index --json").with_peer(),
     Case::named("workflow status", "workflow status --workflow truthmark-sync --base main --json")

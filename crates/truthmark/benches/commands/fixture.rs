@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 use std::path::Path;
 
+use serde_json::json;
 use truthmark_repo::digest::sha256;
 use truthmark_testkit::TestRepo;
 
@@ -26,6 +27,8 @@ pub struct Shape {
     long_doc_bytes: usize,
     /// The size of one minified script, which the change touches.
     bundle_bytes: usize,
+    /// How many extra claims the docs make. The ledger has a verdict on each.
+    claims: usize,
 }
 
 const MEDIUM: Shape = Shape {
@@ -37,12 +40,14 @@ const MEDIUM: Shape = Shape {
     commits: 200,
     long_doc_bytes: 0,
     bundle_bytes: 0,
+    claims: 0,
 };
 
 pub const SHAPES: &[Shape] = &[
     Shape { name: "small", files: 300, areas: 4, docs: 12, ..MEDIUM },
     MEDIUM,
     Shape { name: "large", files: 50_000, areas: 200, docs: 1_000, ..MEDIUM },
+    Shape { name: "ledger", files: 50_000, areas: 200, docs: 1_000, claims: 20_000, ..MEDIUM },
     Shape { name: "10x-files", files: 50_000, ..MEDIUM },
     Shape { name: "10x-docs", docs: 1_000, ..MEDIUM },
     Shape { name: "10x-areas", areas: 200, ..MEDIUM },
@@ -95,7 +100,39 @@ impl Shape {
         let repo = TestRepo::new();
         repo.run(repo.command("git").args(["fast-import", "--quiet"]), &history).expect(0);
         repo.git(&["reset", "-q", "--hard"]);
+        if self.claims > 0 {
+            self.record_claims(&repo);
+        }
         repo
+    }
+
+    /// Claim `n` quotes file `n`. Every twentieth also pins a set, and every fiftieth an absence.
+    fn record_claims(&self, repo: &TestRepo) {
+        let mut verdicts = String::new();
+        for doc in 0..self.docs {
+            let (file, mut text) = (self.doc_path(doc), self.doc(doc));
+            for n in (doc..self.claims).step_by(self.docs) {
+                let _ = write!(text, "\nModule {n} cuts a request short when it is too long.\n");
+                let path = self.source_path(n);
+                let quote = format!("const text = input.trim().slice(0, MODULE{n}_TIMEOUT");
+                let mut evidence = vec![json!({"path": path, "quote": quote})];
+                if n % 20 == 0 {
+                    let glob = path.replace(&format!("module{n}"), "*");
+                    evidence.push(json!({"set": glob, "pattern": r"function (\w+)"}));
+                }
+                if n % 50 == 0 {
+                    evidence.push(json!({"absent": format!("legacyRequest{n}")}));
+                }
+                let line = text.lines().count();
+                let verdict =
+                    json!({"file": file, "line": line, "verdict": "holds", "evidence": evidence});
+                let _ = writeln!(verdicts, "{verdict}");
+            }
+            repo.write(&file, text);
+        }
+        let mut record = repo.command(crate::TRUTHMARK);
+        repo.run(record.args(["claims", "record", "-"]), &verdicts).expect(0);
+        repo.commit("Audit the docs");
     }
 
     /// Changes a constant, renames a function and edits bodies, in turn.
