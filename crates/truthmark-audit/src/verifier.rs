@@ -153,7 +153,10 @@ fn place_of(given: &Value, asked: &[Asked]) -> Option<usize> {
 /// The verdict with the names that its files have in the checkout.
 fn in_checkout(mut verdict: Verdict, claim: &Claim) -> Verdict {
     for offer in &mut verdict.evidence {
-        for path in [&mut offer.path, &mut offer.exists, &mut offer.set].into_iter().flatten() {
+        for path in [&mut offer.path, &mut offer.exists, &mut offer.missing, &mut offer.set]
+            .into_iter()
+            .flatten()
+        {
             if path.contains(".inert")
                 && let Ok(shown) = RepoPath::parse(path)
             {
@@ -179,6 +182,7 @@ fn schema() -> Value {
     let evidence = [
         object(json!({"path": text, "quote": text})),
         object(json!({"exists": text})),
+        object(json!({"missing": text})),
         object(json!({"absent": text})),
         object(json!({"set": text, "pattern": optional})),
     ];

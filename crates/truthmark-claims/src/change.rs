@@ -62,7 +62,10 @@ impl<'l> Touched<'l> {
     fn rests_on_all_files(&self) -> bool {
         self.entries.iter().any(|(_, entry)| {
             entry.evidence.iter().zip(self.checked.standings(entry)).any(|(pin, standing)| {
-                matches!((pin, standing), (Pin::Set(_) | Pin::Absent(_), Standing::Lapsed(_)))
+                matches!(
+                    (pin, standing),
+                    (Pin::Set(_) | Pin::Absent(_) | Pin::Missing(_), Standing::Lapsed(_))
+                )
             })
         })
     }

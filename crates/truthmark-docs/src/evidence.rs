@@ -20,7 +20,7 @@ pub type Citations = FxHashMap<RepoPath, Vec<Citation>>;
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
     pub citations: Vec<Citation>,
-    /// The entries of evidence blocks that have `exists`, `absent` or `set` in place of `path`.
+    /// The entries of evidence blocks that have no `path`.
     pub pins: Vec<Written<Pin>>,
     /// Entries that could not be read.
     pub problems: Vec<Diagnostic>,
@@ -131,7 +131,7 @@ impl Evidence {
 
     /// Takes the entries that name no `path` out of `raw`.
     fn read_pins(&mut self, raw: &mut RawEntries, place: (&Document, usize)) {
-        for key in ["exists", "absent", "set"] {
+        for key in ["exists", "missing", "absent", "set"] {
             let chosen = raw.extract_if(.., |entry| entry.value.contains_key(key)).collect();
             let flaws = (&INVALID, &mut self.problems);
             let read = entries::read_by(key, chosen, place, flaws, |entry| {
@@ -153,8 +153,9 @@ impl Evidence {
                         }))
                     }
                     Some(_) => Err("a `set` needs its `members`".to_owned()),
-                    None if key == "exists" => {
-                        RepoPath::parse(&value).map(Pin::Exists).map_err(|error| error.to_string())
+                    None if key != "absent" => {
+                        let pin = if key == "exists" { Pin::Exists } else { Pin::Missing };
+                        RepoPath::parse(&value).map(pin).map_err(|error| error.to_string())
                     }
                     None if value.contains(char::is_alphanumeric) => Ok(Pin::Absent(value)),
                     None => Err("`absent` needs a word".to_owned()),
@@ -291,6 +292,6 @@ pub(crate) const INVALID: Rule = Rule {
     summary: "An evidence block cannot be read",
     explanation: "A `yaml` fence with the key `evidence` is not YAML, or one of its entries has no \
         `path`, an unknown key or a value of the wrong kind. Such an entry would prove nothing.",
-    help: "an entry has `exists`, `absent`, `set` with `members`, or a `path`, which may add `quote`, \
-        `symbol`, `start_line`, `end_line` and `content_hash`",
+    help: "an entry has `exists`, `missing`, `absent`, `set` with `members`, or a `path`, which may \
+        add `quote`, `symbol`, `start_line`, `end_line` and `content_hash`",
 };

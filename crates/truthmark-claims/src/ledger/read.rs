@@ -121,6 +121,7 @@ fn read_line(line: &str, draft: &mut Option<Draft>) -> Result<Option<Entry>, &'s
             }));
         }
         ("exists", _) => entry.evidence.push(Pin::Exists(path()?)),
+        ("missing", _) => entry.evidence.push(Pin::Missing(path()?)),
         ("absent", _) => entry.evidence.push(Pin::Absent(value.to_owned())),
         ("set", _) => {
             let set = Set { glob: value.to_owned(), pattern: None, members: Vec::new() };

@@ -12,6 +12,7 @@ fn pin() -> impl Strategy<Value = Pin> {
             |(path, lines, copies)| { Pin::Quote(Quote { path, text: lines.join("\n"), copies }) }
         ),
         path().prop_map(Pin::Exists),
+        path().prop_map(Pin::Missing),
         text.prop_map(Pin::Absent),
         (text, prop::option::of(text), prop::collection::btree_set(text, 1..4)).prop_map(
             |(glob, pattern, members)| Pin::Set(Set {

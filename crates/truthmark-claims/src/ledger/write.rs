@@ -31,6 +31,7 @@ pub fn render(entries: &[Entry]) -> String {
                     }
                 }
                 Pin::Exists(path) => line("exists", path),
+                Pin::Missing(path) => line("missing", path),
                 Pin::Absent(text) => line("absent", text),
                 Pin::Set(set) => {
                     line("set", &set.glob);

@@ -206,7 +206,7 @@ pub(super) const STALE: Rule = Rule {
     code: "evidence-stale",
     category: Category::SourceTraceability,
     summary: "Code that an evidence block pinned has changed",
-    explanation: "A `quote`, `exists`, `absent` or `set` no longer holds, as in the claims ledger, \
+    explanation: "A `quote` or another pin no longer holds, by the rules of the claims ledger, \
         or a hash differs. `content_hash` is `sha256:` and the hash of the cited lines, joined by line feeds. \
         Lines that only moved within the file still match. So do lines whose formatting or comments \
         changed, if the pinned version is in the last 1,000 commits.",

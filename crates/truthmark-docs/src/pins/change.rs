@@ -19,9 +19,9 @@ impl Sources<'_> {
         let present = after.holders(&absent, usize::MAX);
         let changed_sets = changed_sets(&before, &after, pins);
         let is_touched = |pin: &Pin| match pin {
-            Pin::Quote(_) => false,
+            Pin::Quote(_) | Pin::Absent(_) => false,
             Pin::Exists(path) => before.has(path),
-            Pin::Absent(text) => after.has(text) && !before.has(text),
+            Pin::Missing(path) => after.has(path) && !before.has(path),
             Pin::Set(set) => changed_sets.contains(&(&set.glob, set.pattern.as_deref())),
         };
         let alone =

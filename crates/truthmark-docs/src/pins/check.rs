@@ -129,8 +129,8 @@ impl Sources<'_> {
             Pin::Exists(path) if !self.has(path) => {
                 Standing::lapsed(format!("`{path}` no longer exists"), Some(path))
             }
-            Pin::Absent(text) if self.has(text) => {
-                Standing::lapsed(format!("`{text}` now exists"), None)
+            Pin::Missing(path) if self.has(path) => {
+                Standing::lapsed(format!("`{path}` now exists"), Some(path))
             }
             Pin::Set(set) => self.check_set(set),
             _ => Standing::Holds,

@@ -28,7 +28,9 @@ pub enum Pin {
     Quote(Quote),
     /// A file or a folder.
     Exists(RepoPath),
-    /// No source file holds this text, and no path is it.
+    /// A file or a folder that is not there.
+    Missing(RepoPath),
+    /// No source file holds this text.
     Absent(String),
     Set(Set),
 }
@@ -57,6 +59,7 @@ impl Serialize for Pin {
         let fields = match self {
             Self::Quote(quote) => vec![("path", quote.path.as_str()), ("quote", &quote.text)],
             Self::Exists(path) => vec![("exists", path.as_str())],
+            Self::Missing(path) => vec![("missing", path.as_str())],
             Self::Absent(text) => vec![("absent", text.as_str())],
             Self::Set(Set { glob, pattern: None, .. }) => vec![("set", glob.as_str())],
             Self::Set(Set { glob, pattern: Some(pattern), .. }) => {
@@ -72,6 +75,7 @@ impl fmt::Display for Pin {
         match self {
             Self::Quote(quote) => write!(f, "{}: {}", quote.path, shortened(&quote.text)),
             Self::Exists(path) => write!(f, "{path} exists"),
+            Self::Missing(path) => write!(f, "{path} does not exist"),
             Self::Absent(text) => write!(f, "no source file holds `{text}`"),
             Self::Set(set) => write!(f, "{} has {}", set.glob, shortened(&set.members.join(", "))),
         }

@@ -18,13 +18,14 @@ const MAX_QUOTE_LINES: usize = 60;
 const MAX_TEXT_BYTES: usize = 4000;
 const MAX_MEMBERS: usize = 500;
 
-/// One of `path` with `quote`; `exists`; `absent`; or `set`, with or without `pattern`.
+/// One of `path` with `quote`; `exists`; `missing`; `absent`; or `set`, with or without `pattern`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 pub struct Offer {
     #[serde(alias = "file")]
     pub path: Option<String>,
     pub quote: Option<String>,
     pub exists: Option<String>,
+    pub missing: Option<String>,
     pub absent: Option<String>,
     pub set: Option<String>,
     pub pattern: Option<String>,
@@ -85,27 +86,30 @@ impl Sources<'_> {
 
     /// All checks that need neither a parse of the quoted file nor a search of the tree.
     fn read(&self, offer: &Offer) -> Result<Pin, String> {
-        let Offer { path, quote, exists, absent, set, pattern } = offer;
-        match (given(quote), given(exists), given(absent), given(set)) {
-            (Some(text), None, None, None) => {
+        let Offer { path, quote, exists, missing, absent, set, pattern } = offer;
+        match [quote, exists, missing, absent, set].map(given) {
+            [Some(text), None, None, None, None] => {
                 let path = self.file(given(path).ok_or("a quote needs a `path`")?)?;
                 if self.tree.get(&path).is_none() || !is_source(&path) {
                     return Err(format!("`{path}` is a doc or a folder, not a source file"));
                 }
                 Ok(Pin::Quote(Quote { path, text: with_words(text)?.to_owned(), copies: 0 }))
             }
-            (None, Some(path), None, None) => self.file(path).map(Pin::Exists),
-            (None, None, Some(text), None) if self.has(text.trim()) => {
-                Err(format!("`{}` is not absent: it is a file or a folder", text.trim()))
+            [None, Some(path), None, None, None] => self.file(path).map(Pin::Exists),
+            [None, None, Some(path), None, None] => match self.place(path)? {
+                path if self.has(&path) => Err(format!("`{path}` is not missing")),
+                path => Ok(Pin::Missing(path)),
+            },
+            [None, None, None, Some(text), None] => Ok(Pin::Absent(one_line(with_words(text)?))),
+            [None, None, None, None, Some(glob)] => {
+                self.set(glob.trim(), given(pattern)).map(Pin::Set)
             }
-            (None, None, Some(text), None) => Ok(Pin::Absent(one_line(with_words(text)?))),
-            (None, None, None, Some(glob)) => self.set(glob.trim(), given(pattern)).map(Pin::Set),
-            _ => Err("give one of `path` with `quote`, `exists`, `absent` or `set`".to_owned()),
+            _ => Err("give one of `quote`, `exists`, `missing`, `absent` or `set`".to_owned()),
         }
     }
 
-    /// The file or folder that `written` leads to, if evidence may rest on it.
-    fn file(&self, written: &str) -> Result<RepoPath, String> {
+    /// Where `written` leads, if this checkout can tell what is there.
+    fn place(&self, written: &str) -> Result<RepoPath, String> {
         let path = RepoPath::parse(written.trim()).map_err(|error| error.to_string())?;
         let path = self.tree.resolve(&path).map_err(|error| error.to_string())?;
         let flaw = if let Some(held) = self.sharing.and_then(|sharing| sharing.why_held(&path)) {
@@ -117,11 +121,16 @@ impl Sources<'_> {
         } else if self.tree.submodule_of(&path).is_some() {
             "is in a submodule".to_owned()
         } else if self.tree.repo().folder().exists(&path) {
-            "is ignored by git, or is part of the ledger".to_owned()
+            "is ignored by git, empty, or part of the ledger".to_owned()
         } else {
-            "does not exist".to_owned()
+            return Ok(path);
         };
         Err(format!("`{path}` {flaw}"))
+    }
+
+    fn file(&self, written: &str) -> Result<RepoPath, String> {
+        let path = self.place(written)?;
+        if self.has(&path) { Ok(path) } else { Err(format!("`{path}` does not exist")) }
     }
 
     fn set(&self, glob: &str, pattern: Option<&str>) -> Result<Set, String> {

@@ -58,7 +58,7 @@ impl<'a> Sources<'a> {
 
     /// Whether there is such a file or folder.
     pub(super) fn has(&self, path: &str) -> bool {
-        let folder = format!("{}/", path.trim_end_matches('/'));
+        let folder = format!("{path}/");
         self.get(path).is_some() || self.starting_with(&folder).next().is_some()
     }
 

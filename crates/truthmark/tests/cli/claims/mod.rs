@@ -62,10 +62,11 @@ fn holds(file: &str, line: usize, evidence: Value) -> Value {
 
 /// One verdict on each claim of the README, and one of each kind of evidence.
 fn verdicts() -> [Value; 4] {
+    let legacy = json!([{"absent": "--legacy"}, {"missing": "legacy/"}]);
     [
         holds("README.md", 4, quote("src/retry.py", RULE)),
         holds("README.md", 6, json!({"set": "src/tools/*.py", "pattern": r#"@tool\("(\w+)"\)"#})),
-        holds("README.md", 7, json!({"absent": "--legacy"})),
+        json!({"file": "README.md", "line": 7, "verdict": "holds", "evidence": legacy}),
         holds("README.md", 13, json!({"exists": "scripts/release.sh"})),
     ]
 }

@@ -22,7 +22,7 @@ fn each_bad_verdict_is_refused_with_its_reason_and_the_good_ones_are_kept() {
         with(quote("../outside.py", "A = 1")),
         with(json!({"exists": "scripts/gone.sh"})),
         with(json!({"absent": "should_retry"})),
-        with(json!({"absent": "src/tools"})),
+        with(json!({"missing": "src/tools/"})),
         with(json!({"set": "src/*.rs"})),
         with(json!({"set": ".env", "pattern": "KEY=(.*)"})),
         with(json!({"set": "src/*.py", "pattern": "("})),
@@ -44,16 +44,16 @@ fn each_bad_verdict_is_refused_with_its_reason_and_the_good_ones_are_kept() {
     the quote `A wrong key stays wrong.` is only a comment or a docstring, not code of `src/retry.py`
     the quote `Whether to try again.` is only a comment or a docstring, not code of `src/retry.py`
     `GUIDE.md` is a doc or a folder, not a source file
-    `build/out.py` is ignored by git, or is part of the ledger
+    `build/out.py` is ignored by git, empty, or part of the ledger
     `.env` may not leave the checkout: it is a file of secrets or a private key
     `../outside.py` is outside the repository
     `scripts/gone.sh` does not exist
     `should_retry` is not absent: `src/retry.py` holds it
-    `src/tools` is not absent: it is a file or a folder
+    `src/tools` is not missing
     the set is empty: `src/*.rs` matches no file
     the set is empty: `.env` matches no code with `KEY=(.*)`
     `(` is not a regular expression: unclosed group
-    give one of `path` with `quote`, `exists`, `absent` or `set`
+    give one of `quote`, `exists`, `missing`, `absent` or `set`
     line 1 is in no paragraph, list item, table row or code block
     `MISSING.md` is not a doc that git sees
     `holds` needs evidence, of 1 to 50 pieces

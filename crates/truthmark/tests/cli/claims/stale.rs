@@ -22,6 +22,7 @@ fn each_kind_of_evidence_goes_stale_when_it_changes() {
     ] {
         assert_next(audited().edit(path, old, new), &[stale]);
     }
+    assert_next(audited().write("legacy/a.py", ""), &["stale README.md:7"]);
     assert_next(audited().remove("src/retry.py"), &[STALE]);
     assert_next(audited().write("src/tools/net.py", "@tool(\"get\")\n"), &["stale README.md:6"]);
     assert_next(audited().rename("scripts/release.sh", "release.sh"), &["stale README.md:13"]);
