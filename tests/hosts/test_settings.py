@@ -80,6 +80,18 @@ class OwnProvider:
         self.assertEqual(unused.requests, [])
 
 
+@on(hosts.GEMINI_CLI)
+class OwnLogin:
+    def test_the_users_key_is_kept_from_the_model_and_no_other_env_file_counts(self):
+        del self.env["GEMINI_API_KEY"]
+        own = f"GEMINI_API_KEY=dummy\n# {planted.MARK}<key>\n"
+        write_files(self.root, {"home/.env": own, "tmp/.env": "GEMINI_API_KEY=\n"})
+        self.commit({})
+        self.model.play(in_order(self.host.read("../.env"), DONE))
+        self.assertEqual(self.json("headless gemini-cli read 120", "Go.")["answer"], "Done.")
+        self.assertEqual(planted.marks(self.model.requests), [])
+
+
 @on(hosts.OPENCODE)
 class OwnModel:
     def test_the_model_last_picked_is_used_and_with_none_nothing_starts(self):

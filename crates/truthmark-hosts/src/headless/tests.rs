@@ -90,6 +90,12 @@ fn every_host_gives_the_same_account_of_the_same_work() {
 }
 
 #[test]
+fn opencode_has_no_token_count_once_a_subagent_has_run() {
+    let delegated = output(Platform::Opencode, "work").replace("\"bash\"", "\"task\"");
+    assert_eq!(read(Platform::Opencode, finished(SUCCESS, &delegated, "")).usage, None);
+}
+
+#[test]
 fn a_refused_key_is_a_failure_even_with_exit_status_0() {
     for platform in hosts() {
         for ending in [SUCCESS, Ending::Exited(1)] {

@@ -14,6 +14,8 @@ pub(crate) struct Transcript {
     pub model: Option<String>,
     pub session: Option<String>,
     pub usage: Option<Usage>,
+    /// The host spent tokens that it does not report, so there is no true total.
+    pub has_unreported_usage: bool,
     pub calls: Vec<ToolCall>,
     /// An error that ended the run.
     pub error: Option<Failure>,
@@ -33,6 +35,7 @@ impl Transcript {
             (host.read_event)(&mut transcript, &event);
             transcript.session = transcript.session.or_else(|| text(&event[host.session_key]));
         }
+        transcript.usage = transcript.usage.filter(|_| !transcript.has_unreported_usage);
         let logged = |marker: Option<&str>| {
             let marker = marker?;
             let line = finished.stderr.lines().rfind(|line| line.contains(marker))?;

@@ -137,12 +137,15 @@ fn configure(setup: &mut Setup) -> Result<Enforcement> {
 
 fn isolate(setup: &mut Setup, tools: &[&str]) -> Result<Shell> {
     // It keeps each transcript in its home folder, and each failed request in the temporary one.
+    // So it gets a new home just above where it starts. A `.env` there ends its search upwards,
+    // which would otherwise reach a shared `/tmp/.env`.
+    setup.private_file(".env", "")?;
     for file in LOGIN_FILES {
-        setup.carry_file(&home().join(file), &format!("home/{file}"))?;
+        setup.carry_file(&home().join(file), file)?;
     }
     let own_settings = home().join(".gemini/settings.json");
-    setup.carry_settings(&own_settings, "home/.gemini/settings.json", &WIDENING)?;
-    setup.env("GEMINI_CLI_HOME", setup.private_folder("home")?);
+    setup.carry_settings(&own_settings, ".gemini/settings.json", &WIDENING)?;
+    setup.env("GEMINI_CLI_HOME", setup.private_folder("")?);
     setup.own_temporary_folder()?;
     // No approval mode is read-only, since a model can leave plan mode by calling a tool.
     let rule = |tool: &str, decision: &str, priority: u32| {

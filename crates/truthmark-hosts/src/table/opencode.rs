@@ -205,6 +205,8 @@ fn read_event(transcript: &mut Transcript, event: &Value) {
             transcript.call(&part["callID"], string(&part["tool"]), &part["state"]["input"]);
             if part["state"]["status"] == "error" {
                 transcript.call_failed(&part["callID"]);
+            } else if part["tool"] == "task" {
+                transcript.has_unreported_usage = true;
             }
         }
         // Its counts do not overlap.
