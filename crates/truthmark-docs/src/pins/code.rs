@@ -4,11 +4,27 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use crate::classify::language;
+
 /// A quote may start after one of these, and otherwise only at the start of a line.
 const STARTS_AFTER: [char; 6] = ['(', '[', '{', ',', ';', '\n'];
 /// A quote may end before one of these, or with a bracket that opens.
 const ENDS_BEFORE: [char; 6] = [')', ']', '}', ',', ';', '\n'];
 const OPENERS: [char; 3] = ['(', '[', '{'];
+
+/// The languages in which indentation is syntax.
+const INDENTED: [&str; 10] = [
+    "coffeescript",
+    "elm",
+    "fsharp",
+    "gdscript",
+    "haskell",
+    "make",
+    "nim",
+    "python",
+    "starlark",
+    "yaml",
+];
 
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
@@ -34,11 +50,13 @@ pub struct Code {
     tight: String,
     /// For each byte of `tight`, its place in `text`.
     offsets: Vec<u32>,
+    is_indented: bool,
 }
 
 impl Code {
     pub fn new(path: &str, text: &str) -> Self {
-        Self::verbatim(without_comments(path, text))
+        let is_indented = language(path).is_some_and(|name| INDENTED.contains(&name));
+        Self { is_indented, ..Self::verbatim(without_comments(path, text)) }
     }
 
     /// With any comments left in.
@@ -61,7 +79,7 @@ impl Code {
             offsets.extend((at..at + c.len_utf8()).map(|at| at as u32));
             follows_space = false;
         }
-        Self { text, tight, offsets }
+        Self { text, tight, offsets, is_indented: false }
     }
 
     /// Each place where `quote` occurs with its first and last word whole.
@@ -87,7 +105,13 @@ impl Code {
 
     /// Where `quote` stands whole: `limit = 30` is not in `limit = 30 * 60`.
     pub fn find(&self, quote: &str) -> Option<Range<usize>> {
-        self.occurrences(quote).find(|place| self.widened(place.clone()) == *place)
+        let nests_alike = |place: &Range<usize>| {
+            let (was, is) = (nesting(quote), nesting(&self.excerpt(place.clone())));
+            // Lines that were joined or split cannot be compared.
+            was.len() != is.len() || was == is
+        };
+        (self.occurrences(quote).filter(|place| self.widened(place.clone()) == *place))
+            .find(|place| !self.is_indented || nests_alike(place))
     }
 
     /// `place`, grown until it starts and ends with a line, an argument or a statement.
@@ -111,7 +135,6 @@ impl Code {
     /// The code at `place`, without blank lines or the indentation that its lines share.
     pub fn excerpt(&self, place: Range<usize>) -> String {
         let line = &self.text[self.text[..place.start].rfind('\n').map_or(0, |at| at + 1)..];
-        let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
         let text = format!("{}{}", &line[..indent_of(line)], self.text[place].trim());
         let lines = || text.lines().map(str::trim_end).filter(|line| !line.is_empty());
         let shared = lines().map(indent_of).min().unwrap_or(0);
@@ -139,6 +162,22 @@ impl Code {
     }
 }
 
+fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// How deep each line outside brackets is, whatever the width of a step: 0, 4, 4, 8 gives 0, 1, 1, 2.
+fn nesting(code: &str) -> Vec<usize> {
+    let (mut indents, mut open) = (Vec::new(), 0_usize);
+    for line in code.lines() {
+        indents.extend((open == 0).then(|| indent_of(line)));
+        let closed = line.matches([')', ']', '}']).count();
+        open = (open + line.matches(OPENERS).count()).saturating_sub(closed);
+    }
+    let steps = std::collections::BTreeSet::from_iter(&indents);
+    indents.iter().map(|indent| steps.range::<&usize, _>(..indent).count()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -160,6 +199,15 @@ mod tests {
         ] {
             assert_eq!(Code::new("a.py", text).find(quote).is_some(), is_found, "{text}");
         }
+    }
+
+    #[test]
+    fn nesting_counts_where_it_is_syntax() {
+        let quote = "if a:\n    log(1)\n    return";
+        let is_found = |path, text| Code::new(path, text).find(quote).is_some();
+        assert!(is_found("a.py", "def f():\n\tif a:\n\t\tlog(\n1\n)\n\t\treturn\n"));
+        assert!(!is_found("a.py", "def f():\n  if a:\n    log(1)\n  return\n"));
+        assert!(is_found("a.txt", "if a:\n  log(1)\nreturn\n"));
     }
 
     proptest! {
