@@ -155,3 +155,37 @@ pub fn query_terms(query: &Query, texts: impl IntoIterator<Item = impl AsRef<str
     terms.dedup();
     terms
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use truthmark_docs::library::Audience;
+    use truthmark_repo::{RepoPath, Source};
+
+    use super::*;
+
+    fn markup() -> impl Strategy<Value = String> {
+        let long = "word ".repeat(PASSAGE_WORDS);
+        let pieces =
+            ["\n", "\n\n", "\r\n", "# ", "- ", "```", "| é ", "---", "===", "> ", "    ", &long];
+        let piece = prop::sample::select(pieces.map(str::to_owned).to_vec());
+        prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())
+    }
+
+    proptest! {
+        #![proptest_config(truthmark_testkit::seeded(256))]
+
+        #[test]
+        fn each_word_is_in_one_passage(text in markup(), path in "a\\.(md|rst|adoc)") {
+            let source = Source::new(&path, &text);
+            let file = DocFile { path: RepoPath::known(&path), source, audience: Audience::Users };
+            let doc = CutDoc::new(&file, &Query::default());
+            prop_assert_eq!(doc.words, text.split_whitespace().count());
+            prop_assert!(doc.passages.windows(2).all(|two| two[0].lines.end <= two[1].lines.start));
+            for passage in &doc.passages {
+                let lines = passage.lines.clone().map(|line| file.source.line(line));
+                prop_assert_eq!(lines.flat_map(str::split_whitespace).count(), passage.words);
+            }
+        }
+    }
+}

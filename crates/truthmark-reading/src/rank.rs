@@ -38,6 +38,7 @@ const DOC_LENGTH: f32 = -0.47;
 const CHANGED_TOGETHER: f32 = 2.25;
 const EDITED_LATELY: f32 = 0.44;
 const BESIDE_THE_CODE: f32 = 1.5;
+/// Most of it depends on the section's match, or a routed README would bring its pricing and its badges.
 const ROUTED: f32 = 2.0;
 const COPY: f32 = -0.3;
 const TRANSLATION: f32 = -3.0;
@@ -117,7 +118,12 @@ pub fn rank<'a>(
                 return f32::NEG_INFINITY;
             }
             let length = PASSAGE_LENGTH * (passage.words as f32 + 20.0).ln();
-            common + matched + length + CODE_BLOCK * f32::from(passage.has_code)
+            let routed = signs[at].routed.map_or(0.0, |(_, docs)| ROUTED / (docs as f32).sqrt());
+            common
+                + matched
+                + routed * (0.3 + sections[passage.heading])
+                + length
+                + CODE_BLOCK * f32::from(passage.has_code)
         };
         doc.passages.iter().zip(&text).map(score).collect()
     };
@@ -132,7 +138,6 @@ fn doc_score(doc: &CutDoc<'_>, signs: &DocSigns<'_>, changed: &[RepoPath]) -> f3
         + CHANGED_TOGETHER * (signs.history.together / (changed.len().max(1) as f32).sqrt()).sqrt()
         + EDITED_LATELY * signs.history.edits.ln_1p()
         + BESIDE_THE_CODE * f32::from(is_beside)
-        + signs.routed.map_or(0.0, |(_, docs)| ROUTED / (docs as f32).sqrt())
 }
 
 /// A passage of a copy comes after the same passage of its source, or else after the source's best.

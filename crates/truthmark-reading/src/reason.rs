@@ -59,6 +59,9 @@ fn by_text(matches: &[Match<'_>]) -> Option<String> {
     if let Some(gone) = names().find(|it| it.uses.is_gone()).or(matches.iter().find(is_value)) {
         return Some(format!("has `{}`, which the change removed", gone.text));
     }
+    // A name that every page has, such as the product's, explains nothing.
+    let best = matches.first().map_or(0.0, |it| it.weight);
+    let names = || names().filter(|it| it.weight * 3.0 >= best);
     if let Some(name) = names().find(is_edited) {
         return Some(format!("names `{}`, which the change touches", name.text));
     }
@@ -66,7 +69,11 @@ fn by_text(matches: &[Match<'_>]) -> Option<String> {
         return Some(format!("names `{}`, where the change is", name.text));
     }
     let mut words: Vec<String> = Vec::new();
-    for word in matches.iter().filter(|it| it.text.len() > 1).map(|it| it.text.to_lowercase()) {
+    for word in matches
+        .iter()
+        .filter(|it| it.kind == TermKind::Word && it.text.len() > 2)
+        .map(|it| it.text.to_lowercase())
+    {
         if words.len() < WORDS_NAMED && !words.contains(&word) {
             words.push(word);
         }

@@ -96,15 +96,18 @@ pub(super) fn reading_list(sections: &[Section]) -> String {
     let mut seen = HashSet::new();
     for doc in sections.iter().map(|section| &section.file).filter(|doc| seen.insert(*doc)) {
         let _ = writeln!(text, "  {}", printable_line(doc));
+        // What ties the whole doc to the change ends each of its reasons.
+        let mut said = HashSet::new();
         for Section { line, end_line, heading, reason, .. } in
             sections.iter().filter(|it| it.file == *doc)
         {
+            let reason = match reason.split_once("; ") {
+                Some((own, tie)) if !said.insert(tie) => own,
+                _ => reason,
+            };
             let heading = if heading.is_empty() { String::new() } else { format!(" {heading}") };
-            let _ = writeln!(
-                text,
-                "    {}",
-                one_line(&format!("{line}-{end_line}{heading}: {reason}"))
-            );
+            let entry = one_line(&format!("{line}-{end_line}{heading}: {reason}"));
+            let _ = writeln!(text, "    {entry}");
         }
     }
     if text.is_empty() { text } else { format!("Lines to read, best first:\n{text}\n") }

@@ -1,6 +1,7 @@
 //! Proposes areas: the parts of the code that some doc is seen to describe.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 use truthmark_docs::library::DocFile;
@@ -43,12 +44,12 @@ pub fn propose(tree: &Tree, layout: &Layout<'_>, docs: &[DocFile]) -> Proposal {
     let groups: Vec<_> = units.iter().map(|unit| unit.files.clone()).collect();
     // Each area is known by the folder that names it.
     let mut areas = BTreeMap::<&str, (Vec<RepoPath>, Vec<&Unit>)>::new();
-    let mut undocumented = Vec::new();
+    let (folder_docs, mut undocumented) = (FolderDocs::among(docs), Vec::new());
     for (unit, found) in units.iter().zip(describing_docs(tree, docs, &groups)) {
-        let (own, readme) = (strongest(found), enclosing_readme(unit, docs));
-        let (folder, chosen) = match readme {
+        let own = strongest(found);
+        let (folder, chosen) = match folder_docs.around(unit) {
             _ if !own.is_empty() => (unit.folder, own),
-            Some(readme) => (readme.folder(), vec![readme.clone()]),
+            Some((folder, doc)) => (folder, vec![doc.clone()]),
             None => {
                 undocumented.push(unit);
                 continue;
@@ -73,26 +74,43 @@ fn strongest(found: Vec<Description>) -> Vec<RepoPath> {
     strong.take(MAX_DOCS).map(|found| found.doc).collect()
 }
 
-/// The README of the package or folder that a unit is a part of, if it speaks of that part.
-fn enclosing_readme<'d>(unit: &Unit, docs: &'d [DocFile]) -> Option<&'d RepoPath> {
-    let name = split_name(unit.folder).1.to_lowercase();
-    let names_it = |doc: &&DocFile| {
-        let mut prose = doc.source.text().lines().filter(|line| !line.contains("── "));
-        prose.any(|line| line.to_lowercase().contains(&name))
-    };
-    let outer = folders(unit.files[0]).rev().filter(|folder| folder.len() <= unit.folder.len());
-    outer
-        .filter(|_| unit.holds_its_docs())
-        .find_map(|folder| {
-            let start = format!("{folder}/README.");
-            let is_readme = |doc: &&DocFile| {
-                doc.path.strip_prefix(&start).is_some_and(|end| !end.contains('.'))
+/// The docs that stand for a whole folder.
+struct FolderDocs<'d> {
+    readmes: HashMap<&'d str, &'d DocFile>,
+    /// The pages of the manual, by their names in lower case.
+    pages: HashMap<String, &'d DocFile>,
+}
+
+impl<'d> FolderDocs<'d> {
+    fn among(docs: &'d [DocFile]) -> Self {
+        let stem = |doc: &DocFile| Some(doc.path.file_name().rsplit_once('.')?.0.to_lowercase());
+        let readmes = docs.iter().filter(|doc| stem(doc).as_deref() == Some("readme"));
+        let mut pages: Vec<_> = docs.iter().filter(|doc| doc.path.starts_with("doc")).collect();
+        // Of two with one name, the shorter path is not the translation.
+        pages.sort_by_key(|doc| Reverse(doc.path.len()));
+        Self {
+            readmes: readmes.map(|doc| (doc.path.folder(), doc)).collect(),
+            pages: pages.into_iter().filter_map(|doc| Some((stem(doc)?, doc))).collect(),
+        }
+    }
+
+    /// The nearest folder around a unit that has a doc, if that doc speaks of the unit.
+    fn around<'u>(&self, unit: &Unit<'u>) -> Option<(&'u str, &'d RepoPath)> {
+        let mut outer =
+            folders(unit.files[0]).rev().filter(|folder| folder.len() <= unit.folder.len());
+        let (folder, doc) = outer.find_map(|folder| {
+            let page = || {
+                self.pages
+                    .get(&split_name(folder).1.to_lowercase())
+                    .filter(|_| folder != unit.folder)
             };
-            let near = docs[docs.partition_point(|doc| *doc.path < *start)..].iter();
-            near.take_while(|doc| doc.path.starts_with(&start)).find(is_readme)
-        })
-        .filter(names_it)
-        .map(|doc| &doc.path)
+            Some((folder, self.readmes.get(folder).or_else(page)?))
+        })?;
+        let name = split_name(unit.folder).1.to_lowercase();
+        let mut prose = doc.source.text().lines().filter(|line| !line.contains("── "));
+        let names_it = prose.any(|line| line.to_lowercase().contains(&name));
+        (names_it && unit.holds_its_docs()).then_some((folder, &doc.path))
+    }
 }
 
 /// The patterns of some units, with one for each folder whose code they cover whole.

@@ -24,10 +24,10 @@ fn people_see_the_docs_that_own_or_cite_a_change() {
      = help: add the code to an area's `Code surface`, so that changes to it lead to a doc
 
     Lines to read, best first:
-      docs/truthmark/engineering/auth.md
-        1-11 Current Implementation Behavior: shares words with the change: auth; routed from src/auth/s.ts
       docs/billing.md
         1-2 Source References: shares words with the change: auth
+      docs/truthmark/engineering/auth.md
+        1-11 Current Implementation Behavior: shares words with the change: auth; routed from src/auth/s.ts
 
     Auth (docs/truthmark/routes/areas.md)
       code  src/auth/s.ts

@@ -68,6 +68,11 @@ fn a_large_package_is_divided_and_its_readme_keeps_the_parts_that_it_names() {
     tax: shop/tax/** -> docs/tax.md
     Not Documented: shop/wire/**
     ");
+    let files = ["docs/shop.md=Users+fill+a+cart.", &part("cart"), &part("users"), &part("wire")];
+    insta::assert_snapshot!(proposal(&files.concat()), @r"
+    shop: shop/cart/** shop/users/** -> docs/shop.md
+    Not Documented: shop/wire/**
+    ");
 }
 
 #[test]
