@@ -41,6 +41,11 @@ impl Workspace {
         self.copy.folder()
     }
 
+    /// As dropping it, but nobody waits for its removal.
+    pub fn discard(self) {
+        self.scratch.discard();
+    }
+
     /// What was added, removed or edited here, by its name in the checkout.
     pub fn written(&self) -> Result<Vec<RepoPath>> {
         Ok(self.copy.written()?.iter().map(inert::real).collect())

@@ -203,11 +203,12 @@ mod tests {
         for text in [gitlab, graphql] {
             assert_eq!(comments(text), ["a.py:3 off||Reply: so", "a.py:0 gone"], "{text}");
         }
-        let rest = r#"[{"path": "a.py", "line": 9, "side": "LEFT", "body": "left"},
+        let rest = r#"[{"id": 1, "path": "a.py", "line": 9, "side": "LEFT", "body": "left"},
+            {"id": 2, "in_reply_to_id": 1, "body": "yes"},
             {"path": "a.py", "line": null, "original_line": 9, "body": "old"},
             {"body": "see http://api.example:8080/x or 10.0.0.1:80"}]"#;
         let url = ":0 see http://api.example:8080/x or 10.0.0.1:80";
-        assert_eq!(comments(rest), ["a.py:0 left", "a.py:0 old", url]);
+        assert_eq!(comments(rest), ["a.py:0 left||Reply: yes", "a.py:0 old", url]);
     }
 
     #[test]

@@ -17,6 +17,11 @@ const ALIKE: usize = 35;
 /// Fewer words in common than this can be chance.
 const MIN_SHARED_WORDS: usize = 5;
 
+/// One critic quotes where a wrong value is made, and another where it is used. Between distant
+/// places, only long texts with much in common are about one cause.
+const FAR_ALIKE: usize = 45;
+const FAR_SHARED_WORDS: usize = 12;
+
 const MAX_TITLE_CHARS: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -131,7 +136,9 @@ fn closeness(
     let distance = a.line.max(b.line).saturating_sub(a.end_line.min(b.end_line));
     let is_alike = percent >= ALIKE && shared >= MIN_SHARED_WORDS;
     let is_near = distance == 0 || (distance <= NEARBY_LINES && is_alike);
-    (first.claim.file == second.claim.file && is_near).then_some((1, Reverse(percent), distance))
+    let is_one_cause = (first.claim.file == second.claim.file && is_near)
+        || (percent >= FAR_ALIKE && shared >= FAR_SHARED_WORDS);
+    is_one_cause.then_some((1, Reverse(percent), distance))
 }
 
 /// Whether two claims about one place say much the same.
@@ -210,6 +217,13 @@ mod tests {
         assert_eq!(grouped(&[(0, 5, FLOORS), (1, 6, NAMING), (2, 90, ROUNDS)]), ["0", "1", "2"]);
         let two_on_a_line = [(0, 5, FLOORS), (0, 5, NAMING), (2, 5, NAMING), (2, 5, ROUNDS)];
         assert_eq!(grouped(&two_on_a_line), ["03", "12"]);
+    }
+
+    #[test]
+    fn distant_findings_are_one_cause_only_if_long_texts_agree() {
+        let harm = "Customers then receive invoices without their newest purchases.";
+        let (first, second) = (format!("{FLOORS} {harm}"), format!("{harm} {ROUNDS}"));
+        assert_eq!(grouped(&[(0, 5, &first), (2, 90, &second), (1, 50, FLOORS)]), ["01", "2"]);
     }
 
     #[test]

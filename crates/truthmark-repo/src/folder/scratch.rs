@@ -3,14 +3,14 @@
 use std::ops::Deref;
 
 use super::{Folder, modes};
-use crate::process::{Leftover, Watched};
+use crate::process::{Leftover, Watched, discard};
 use crate::{Error, Result};
 
 /// A private temporary folder, removed when dropped.
 #[derive(Debug)]
 pub struct Scratch {
     folder: Folder,
-    _guard: tempfile::TempDir,
+    guard: tempfile::TempDir,
     _watched: Watched,
 }
 
@@ -22,7 +22,13 @@ impl Scratch {
         }
         let guard = builder.tempdir().map_err(Error::io("write to", &std::env::temp_dir()))?;
         let watched = Leftover::Folder(guard.path().into()).watch();
-        Ok(Self { folder: Folder::open(guard.path())?, _guard: guard, _watched: watched })
+        Ok(Self { folder: Folder::open(guard.path())?, guard, _watched: watched })
+    }
+
+    /// Leaves the removal to the watchdog, if there is one. With 50,000 files it takes half a second.
+    pub fn discard(mut self) {
+        let is_taken = discard(self.guard.path());
+        self.guard.disable_cleanup(is_taken);
     }
 }
 

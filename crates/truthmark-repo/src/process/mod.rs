@@ -17,7 +17,7 @@ use process_wrap::std::CommandWrap;
 
 use capture::Capture;
 pub use watchdog::Watchdog;
-pub(crate) use watchdog::{Leftover, Watched};
+pub(crate) use watchdog::{Leftover, Watched, discard};
 
 use crate::git::REPOSITORY_VARIABLES;
 use crate::{Error, MAX_FILE_BYTES, Result};
@@ -167,8 +167,10 @@ impl Job {
     fn supervise(self) -> io::Result<Finished> {
         let started = Instant::now();
         let (_running, mark) = (orphans::Running::start(), tree::new_mark());
+        // We could be killed after the job has started, and before we know its id.
+        let _announced = Leftover::Job { leader: None, mark: mark.clone() }.watch();
         let mut child = self.command(&mark)?.spawn()?;
-        let watched = Leftover::Job { leader: child.id(), mark: mark.clone() }.watch();
+        let watched = Leftover::Job { leader: Some(child.id()), mark: mark.clone() }.watch();
         if let Some(mut input) = child.stdin().take() {
             // A program is free to exit without reading its input.
             thread::spawn(move || input.write_all(&self.stdin));

@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, fs, thread};
 
@@ -18,10 +19,13 @@ use crate::{Error, Lock, Result};
 
 static PIPE: Mutex<Option<ChildStdin>> = Mutex::new(None);
 
+/// Whether the watchdog has work that its owner need not wait for.
+static HAS_CHORES: AtomicBool = AtomicBool::new(false);
+
 /// Jobs sort first, so that none still writes to a folder that is being removed.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Leftover {
-    Job { leader: u32, mark: String },
+    Job { leader: Option<u32>, mark: String },
     Folder(OsString),
 }
 
@@ -29,6 +33,8 @@ pub(crate) enum Leftover {
 enum Message {
     Made(Leftover),
     Gone(Leftover),
+    /// A folder that the watchdog is to remove, even after its owner has ended.
+    Discarded(OsString),
     LockShared,
     Dismissed,
 }
@@ -66,19 +72,25 @@ impl Watchdog {
     /// Returns whether the owner died holding its lock, and so may have left work half done.
     pub fn serve() -> bool {
         catch_interrupts();
+        thread::scope(|scope| Self::serve_in(scope))
+    }
+
+    /// Removals get threads of their own, so that none delays the end of a killed owner's jobs.
+    fn serve_in<'scope>(scope: &'scope thread::Scope<'scope, '_>) -> bool {
         let (mut leftovers, mut has_lock) = (BTreeSet::new(), false);
         let lines = io::stdin().lock().lines().map_while(Result::ok);
         for message in lines.map_while(|line| serde_json::from_str(&line).ok()) {
             match message {
                 Message::Made(leftover) => _ = leftovers.insert(leftover),
                 Message::Gone(leftover) => _ = leftovers.remove(&leftover),
+                Message::Discarded(folder) => _ = scope.spawn(|| fs::remove_dir_all(folder)),
                 Message::LockShared => has_lock = true,
                 Message::Dismissed => return false,
             }
         }
         for leftover in leftovers {
             match leftover {
-                Leftover::Job { leader, mark } => tree::kill(Some(leader), &mark),
+                Leftover::Job { leader, mark } => tree::kill(leader, &mark),
                 Leftover::Folder(folder) => _ = fs::remove_dir_all(folder),
             }
         }
@@ -92,7 +104,9 @@ impl Drop for Watchdog {
             send(&Message::Dismissed);
         }
         pipe().take();
-        let _ = self.0.wait();
+        if !HAS_CHORES.load(Ordering::Relaxed) {
+            let _ = self.0.wait();
+        }
     }
 }
 
@@ -117,10 +131,15 @@ fn pipe() -> MutexGuard<'static, Option<ChildStdin>> {
     PIPE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn send(message: &Message) {
-    if let Some(pipe) = pipe().as_mut() {
-        let line = serde_json::to_string(message).expect("a message is plain data") + "\n";
-        // A watchdog that was killed is no reason to abandon the run.
-        let _ = pipe.write_all(line.as_bytes());
-    }
+/// Asks the watchdog to remove a folder. False if there is none to ask.
+pub(crate) fn discard(folder: &Path) -> bool {
+    let is_taken = send(&Message::Discarded(folder.into()));
+    HAS_CHORES.fetch_or(is_taken, Ordering::Relaxed);
+    is_taken
+}
+
+/// Whether it arrived. A watchdog that was killed is no reason to abandon the run.
+fn send(message: &Message) -> bool {
+    let line = serde_json::to_string(message).expect("a message is plain data") + "\n";
+    pipe().as_mut().is_some_and(|pipe| pipe.write_all(line.as_bytes()).is_ok())
 }

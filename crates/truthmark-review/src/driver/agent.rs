@@ -83,8 +83,14 @@ impl Driver<'_> {
         };
         let settings = GitSettings::read(self.worktree.repo)?;
         let results: Vec<Result<_>> = in_parallel(due.len(), due, run);
-        let wrote = shared.as_ref().map(Workspace::written).transpose()?;
-        let moved = self.moved(&machine.candidate().snapshot, &settings)?;
+        let (wrote, moved) = rayon::join(
+            || shared.as_ref().map(Workspace::written).transpose(),
+            || self.moved(&machine.candidate().snapshot, &settings),
+        );
+        let (wrote, moved) = (wrote?, moved?);
+        if let Some(workspace) = shared.filter(|_| is_large) {
+            workspace.discard();
+        }
         let finish = |mut execution: Execution| {
             execution.wrote = wrote.clone().unwrap_or(execution.wrote);
             execution.moved.clone_from(&moved);

@@ -5,9 +5,10 @@ use std::path::Path;
 use truthmark_repo::process::{Ending, Finished, Job, millis};
 use truthmark_repo::{Error, Result};
 
+use super::Progress;
 use super::git_settings::GitSettings;
+use super::secrets::KnownSecrets;
 use super::steps::{Driver, go_on};
-use super::{Progress, masked};
 use crate::answer::Reproducer;
 use crate::machine::Machine;
 use crate::proof::Test;
@@ -64,7 +65,7 @@ impl Driver<'_> {
             status,
             ending: finished.ending.to_string(),
             moved: Vec::new(),
-            output: output(&finished, reproducer),
+            output: output(&finished, &KnownSecrets::of(&self.change.sharing), reproducer),
             elapsed_ms: millis(finished.elapsed),
             reproducers: Vec::new(),
         };
@@ -79,8 +80,9 @@ pub fn job(line: &str, folder: &Path) -> Job {
 }
 
 /// The end of each stream, after the lines with the expected failure if those came earlier.
-fn output(finished: &Finished, reproducer: Option<&Reproducer>) -> String {
-    let streams = [&finished.stdout, &finished.stderr].map(|stream| masked(stream.trim_end()));
+fn output(finished: &Finished, secrets: &KnownSecrets, reproducer: Option<&Reproducer>) -> String {
+    let streams =
+        [&finished.stdout, &finished.stderr].map(|stream| secrets.mask(stream.trim_end()));
     let ends = streams.iter().map(|stream| last_lines(stream)).filter(|end| !end.is_empty());
     let end = ends.collect::<Vec<_>>().join("\n");
     let missed = reproducer.filter(|reproducer| !reproducer.is_met_by(&end));

@@ -15,6 +15,7 @@ mod prove;
 mod request;
 mod revise;
 mod saved;
+mod secrets;
 mod steps;
 
 use std::collections::BTreeMap;
@@ -23,7 +24,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 use truthmark_agent::Agent;
-use truthmark_repo::sharing::{self, Held};
+use truthmark_repo::sharing::Held;
 use truthmark_repo::{Category, Diagnostic, Oid, Repo, Result, Rule, Severity, process};
 
 use change::Change;
@@ -259,11 +260,6 @@ fn left_out(change: &Change) -> Vec<Diagnostic> {
         change.context.docs.unavailable.as_ref().map(|cause| note(format!("docs: {cause}"))),
     ];
     notes.into_iter().flatten().collect()
-}
-
-/// Text that goes into prompts and evidence, such as a command's output, without its keys.
-fn masked(text: &str) -> String {
-    sharing::mask(text, String::new).unwrap_or_else(|| text.to_owned())
 }
 
 /// Checks that the plan can be carried out, and signs its receipts if it is witnessed.

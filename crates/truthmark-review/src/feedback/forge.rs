@@ -1,5 +1,7 @@
 //! The JSON in which GitHub, GitLab and truthmark itself give comments.
 
+use std::collections::{BTreeMap, HashSet};
+
 use serde::Deserialize;
 use serde_json::Value;
 use truthmark_hosts::headless::answer::lenient;
@@ -44,7 +46,7 @@ pub fn collect(value: &Value, into: &mut Comments) -> Result<(), String> {
     let held: Vec<_> = HOLDERS.iter().filter_map(|key| value.get(key)).collect();
     let notes = thread(value);
     match value {
-        Value::Array(items) => return items.iter().try_for_each(|item| collect(item, into)),
+        Value::Array(items) => return collect_list(items, into),
         Value::String(text) => into.add(from_text(text), false),
         _ if value["system"] == true => into.system_notes += 1,
         _ if value.get("documentation_url").is_some() => {
@@ -66,6 +68,21 @@ pub fn collect(value: &Value, into: &mut Comments) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// GitHub's REST API lists replies beside the comments that they answer.
+fn collect_list(items: &[Value], into: &mut Comments) -> Result<(), String> {
+    let ids: HashSet<_> = items.iter().filter_map(|item| item["id"].as_u64()).collect();
+    let parent = |item: &Value| item["in_reply_to_id"].as_u64().filter(|id| ids.contains(id));
+    let mut replies = BTreeMap::<_, Vec<_>>::new();
+    items.iter().for_each(|item| replies.entry(parent(item)).or_default().push(item));
+    for first in replies.remove(&None).unwrap_or_default() {
+        match replies.remove(&first["id"].as_u64()) {
+            Some(replies) => collect_thread(first, &[vec![first], replies].concat(), into)?,
+            None => collect(first, into)?,
+        }
+    }
+    replies.into_values().flatten().try_for_each(|stray| collect(stray, into))
 }
 
 /// The comments of a GitLab discussion or a GitHub review thread.

@@ -7,11 +7,13 @@ use truthmark_reading::{ReadingList, Section};
 use truthmark_repo::sharing::Sharing;
 use truthmark_repo::{Changes, Diagnostic, RepoPath, Result, Severity, Source, Tree};
 
+use crate::inert;
+
 /// Docs past this are named, and the reviewer opens them in its copy.
 const MAX_INLINE_BYTES: usize = 40_000;
 
 /// Less than a sync reads, since every reviewer pays for it.
-const SECTION_WORDS: usize = 1500;
+const SECTION_WORDS: usize = 600;
 
 const MAX_DRIFT_FINDINGS: usize = 200;
 
@@ -72,6 +74,10 @@ impl Docs {
         };
         let quote = |section: Section| {
             let path = RepoPath::parse(&section.file).ok().filter(|path| !is_given(path))?;
+            // A change could otherwise bring an agent's instructions into the prompt with one word.
+            if [&path, &tree.resolve(&path).ok()?].iter().any(|it| inert::shown(it) != **it) {
+                return None;
+            }
             let source = shareable(tree, sharing, &path)?;
             let lines = (section.line..=section.end_line).map(|line| source.line(line));
             Some(DocSection { path, line: section.line, text: Vec::from_iter(lines).join("\n") })

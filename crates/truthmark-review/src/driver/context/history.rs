@@ -7,7 +7,7 @@ use truthmark_repo::patch::FilePatch;
 use truthmark_repo::{Base, Changes, Repo};
 
 use crate::driver::change::DiffLines;
-use crate::driver::masked;
+use crate::driver::secrets::masked;
 
 const MAX_MESSAGES: usize = 30;
 const MAX_MESSAGE_BYTES: usize = 8000;

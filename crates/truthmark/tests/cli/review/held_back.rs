@@ -47,6 +47,15 @@ fn secrets_reach_no_prompt_copy_or_evidence_and_are_named() {
 }
 
 #[test]
+fn a_secret_that_a_test_prints_is_masked() {
+    let case = Case::new();
+    case.write(".gitignore", ".env\n").write(".env", format!("PAYMENT_KEY='{SECRET}'\n"));
+    case.proves(&[("t.sh", "cut -d= -f2 .env; echo wrong sum; exit 1")]);
+    let run = case.review(&["--prove", "sh {}"]).expect(1);
+    assert!(run.stdout.contains("'[held back]'") && !run.stdout.contains(SECRET), "{run}");
+}
+
+#[test]
 fn a_reviser_cannot_replace_a_file_that_it_saw_masked() {
     let case = Case::new();
     let text = format!("{BUGGY}TOKEN = 'ghp_{SECRET}{SECRET}'\n");

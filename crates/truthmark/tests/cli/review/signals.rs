@@ -88,6 +88,15 @@ fn after_a_kill_no_reproducer_stays_in_the_tree() {
 }
 
 #[test]
+fn the_one_copy_of_a_large_tree_is_checked_for_writes_and_then_removed() {
+    let case = Case::new();
+    (0..2000).for_each(|number| _ = case.write(&format!("many/{number}"), ""));
+    case.commit("many").write(CALC, FIXED);
+    case.script("critic-intent", "touch many/new; report").review(&[]).expect(2);
+    eventually(|| std::fs::read_dir(case.path("../tmp")).unwrap().count() == 0);
+}
+
+#[test]
 fn a_loop_started_right_after_a_kill_completes() {
     let case = Case::new();
     let (mut run, verification) = case.hanging(&once_edited(HANG));
