@@ -1,142 +1,235 @@
-//! The drift of one change.
-
-use std::cmp::Reverse;
-use std::ops::Range;
+//! Resolves the claims that a change touches or adds, before it and after.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-use truthmark_facts::{Kind, Value};
-use truthmark_repo::{Changes, RepoPath, Result, Source};
+use rustc_hash::FxHashMap;
+use truthmark_docs::library::DocFile;
+use truthmark_repo::{Changes, Oid, Result};
 
-use crate::code::{Borrowed, Delta, Identity, Origin, Pair, Shift, Shifts, Sightings};
-use crate::doc::{self, Page};
-use crate::name::{self, Key};
-use crate::rules::{Scene, edited, ignore, tested};
-use crate::{Drift, Report, join, skipped};
+use crate::claim::{About, Claim, Markup};
+use crate::code::{Code, Purpose, SourceFile, Surface};
+use crate::delta::{Delta, Pair};
+use crate::page::{Page, squeezed};
+use crate::past::Past;
+use crate::resolve::sets::Member;
+use crate::resolve::{Outcome, Resolution, Resolver};
+use crate::verdict::{Break, Case};
+use crate::{moves, name};
 
-impl Drift<'_> {
-    /// The doc lines that `changes`, which lead to the tree, made false.
-    pub fn of(&self, changes: &Changes) -> Result<Report> {
-        let files: Vec<_> = changes.files.iter().filter(|c| !self.ignores(&c.path)).collect();
-        let (delta, (docs, unread)) =
-            rayon::join(|| Delta::read(self.tree, &files), || doc::read(self));
-        let doc_count = docs.len();
-        let docs: Vec<_> = docs.into_par_iter().map(|doc| Unparsed::new(doc, &delta)).collect();
-        let vocabulary = docs.iter().flat_map(|doc| &doc.words);
-        let vocabulary: FxHashSet<_> = vocabulary.map(|(key, _)| *key).collect();
-        let shifts =
-            delta.shifts(|pair| doc_count > 0 && self.may_matter(pair, &docs, &vocabulary));
-        let borrowed = Borrowed::all(self.tree, &shifts, |value| may_be_stated(value, &docs));
-        let mut shifts = shifts;
-        for (key, shift) in borrowed.iter().flat_map(Borrowed::shifts) {
-            shifts.entry(key).or_default().push(shift);
-        }
-        let is_bare =
-            |(key, shifts): (&Key, &Vec<_>)| shifts.iter().any(is_typed_bare).then_some(*key);
-        let bare: FxHashSet<_> = shifts.iter().filter_map(is_bare).collect();
-        let (pages, hits): (Vec<_>, Vec<_>) =
-            docs.into_par_iter().filter_map(|doc| doc.parse(&shifts, &bare)).unzip();
-        let mentions: Vec<_> = (pages.par_iter().zip(hits))
-            .flat_map_iter(|(page, hits)| hits.into_iter().filter_map(|hit| join::claim(page, hit)))
-            .collect();
+/// A longer function changes in too many ways that its one line in a doc does not depend on.
+const MAX_CITED_LINES: usize = 30;
 
-        let words = join::words_to_search(&shifts, &mentions);
-        let (sightings, identity) =
-            (Sightings::search(self.tree, &delta.pairs, words), Identity::of(self.tree));
-        let scene = Scene::new(self, &delta.pairs, &sightings, &identity);
-        let mut findings = join::findings(&scene, &shifts, &mentions);
-        edited::weigh(self.tree.repo(), changes, &mut findings);
-        tested::weigh(self.tree.repo(), changes, &mut findings);
-        let unused = join::silence(&pages, &mut findings);
-        let mut diagnostics = join::condense(findings);
-        diagnostics.extend(self.needless(&unused));
-        diagnostics.extend(delta.pairs.iter().filter_map(skipped::word_level));
-        diagnostics.extend(unread.into_iter().chain(delta.unread.iter().cloned()));
-        Ok(Report::new(diagnostics, doc_count))
+pub struct Comparison {
+    pub delta: Delta,
+    /// The base, if commits lie between it and HEAD.
+    branch_point: Option<Oid>,
+    /// Places among the pairs, by today's path.
+    by_path: FxHashMap<String, usize>,
+}
+
+impl Comparison {
+    pub fn new(code: &Code, changes: &Changes) -> Self {
+        let delta = Delta::new(code, changes);
+        let paths = delta
+            .pairs
+            .iter()
+            .enumerate()
+            .filter_map(|(at, it)| Some((it.after.as_ref()?.path.to_string(), at)));
+        let branch_point =
+            changes.base.commit.clone().filter(|base| Some(base) != code.tree.repo().head());
+        Self { by_path: paths.collect(), delta, branch_point }
     }
 
-    /// Whether a changed file is worth parsing whole.
-    fn may_matter(&self, pair: &Pair, docs: &[Unparsed], vocabulary: &FxHashSet<Key>) -> bool {
-        let Some(excerpt) = pair.excerpt() else { return true };
-        let path = &pair.after.path;
-        let is_cited = || {
-            let finder = memchr::memmem::Finder::new(path.file_name());
-            self.project.is_some_and(|project| project.routes.is_owned(path))
-                || docs.iter().any(|doc| finder.find(doc.source.text().as_bytes()).is_some())
+    fn pair(&self, path: &str) -> Option<&Pair> {
+        self.by_path.get(path).map(|at| &self.delta.pairs[*at])
+    }
+
+    pub fn is_changed(&self, path: &str) -> bool {
+        self.by_path.contains_key(path)
+    }
+
+    /// The docs and doc comments that the change may concern.
+    pub fn pages(&self, docs: &[DocFile], with_comments: bool) -> Vec<Page> {
+        let screen = self.delta.screen();
+        let concerned =
+            docs.par_iter().filter(|doc| self.is_changed(&doc.path) || screen(doc.source.text()));
+        let edited = self.delta.pairs.par_iter().filter(|it| with_comments && it.before.is_some());
+        let product =
+            edited.filter_map(|it| it.after.as_ref()).filter(|it| it.purpose == Purpose::Product);
+        concerned.map(Page::of).chain(product.flat_map_iter(Page::of_comments)).collect()
+    }
+
+    /// `is_wanted` chooses claims besides those that the change touches or adds.
+    pub fn cases<'p>(
+        &self,
+        code: &Code,
+        pages: &'p [Page],
+        is_wanted: impl Fn(&Page, &Claim) -> bool,
+    ) -> Result<Vec<Case<'p>>> {
+        let (now, before) = (Surface::now(code), self.delta.surface_before(code));
+        let versions: Vec<_> = pages.iter().map(|page| self.old_version(code, page)).collect();
+        let choose = |(page, old): (&'p Page, &Option<OldText>)| -> Vec<_> {
+            let claims = page.claims.iter().map(|claim| {
+                (claim, old.as_ref().is_some_and(|old| self.is_added(page, claim, old)))
+            });
+            claims
+                .filter(|(claim, is_new)| {
+                    *is_new && self.may_fail_alone(claim)
+                        || self.delta.touches(claim)
+                        || is_wanted(page, claim)
+                })
+                .collect()
         };
-        let is_mentioned = |(key, shift): &(Key, Shift)| match shift {
-            // A constant may be the default of a name that is not in the excerpt.
-            Shift::Unbound(unbound) if !unbound.binding.local => true,
-            Shift::Loss(loss)
-                if loss.origin() == Origin::Local && !name::is_code_shaped(loss.name) =>
-            {
-                false
+        let chosen: Vec<_> = pages.iter().zip(&versions).map(choose).collect();
+        code.prepare(
+            &chosen.iter().flatten().flat_map(|(claim, _)| claim.lookups()).collect::<Vec<_>>(),
+        );
+        let mut cases = Vec::new();
+        for ((page, old), claims) in pages.iter().zip(&versions).zip(chosen) {
+            let resolvers = (Resolver::new(&now, page), Resolver::new(&before, page));
+            let quick = Resolver::new(&now, page).quick();
+            for (claim, stands_alone) in claims {
+                let is_touched = self.delta.touches(claim) || is_wanted(page, claim);
+                let now =
+                    if is_touched { resolvers.0.resolve(claim) } else { quick.resolve(claim) };
+                let mut case = Case { page, claim, now, broken: None, stands_alone };
+                if is_touched {
+                    self.compare(&mut case, &resolvers.1, old.as_ref());
+                }
+                cases.push(case);
             }
-            Shift::Edit(_) | Shift::EditedFile(_) => false,
-            shift => is_typed_bare(shift) || vocabulary.contains(key),
+        }
+        crate::past::drop_ignored(code, &mut cases);
+        // A line that was written on the branch may have held at one of its commits.
+        let mut unexplained: Vec<_> = cases
+            .iter_mut()
+            .filter(|it| it.stands_alone && it.now.is_suspect() && it.broken.is_none())
+            .collect();
+        if let Some(base) = self.branch_point.as_ref().filter(|_| !unexplained.is_empty()) {
+            Past::read(code, Some(base))?.explain(&mut unexplained, &|_| {});
+        }
+        Ok(cases)
+    }
+
+    /// The earlier text of a page, if it is not the same as today's.
+    fn old_version(&self, code: &Code, page: &Page) -> Option<OldText> {
+        let old = match self.pair(&page.doc.path) {
+            Some(pair) => pair.before.clone(),
+            // An editor's text differs from the tree's.
+            None => Some(code.file(&page.doc.path)).filter(|it| {
+                it.as_ref().is_none_or(|it| it.source().with_lf() != page.doc.source.with_lf())
+            })?,
         };
-        // Cut from its surroundings, a declaration may not show all the names that it gives.
-        let has_lost_a_word = || {
-            let kept: FxHashSet<_> = name::tokens(excerpt.after.text()).collect();
-            let declared = excerpt.before.facts().words.iter().map(|(word, _)| word);
-            let mut lost =
-                declared.filter(|word| !kept.contains(word) && vocabulary.contains(&Key::of(word)));
-            lost.any(|word| {
-                excerpt.before.uses(word) > 0
-                    && name::occurrences(pair.after.text(), word).next().is_none()
+        Some(OldText { squeezed: old.map(|it| squeezed(it.text())).unwrap_or_default() })
+    }
+
+    fn is_added(&self, page: &Page, claim: &Claim, old: &OldText) -> bool {
+        match page.is_comment || !self.is_changed(&page.doc.path) {
+            true => !old.has(page, claim),
+            false => self.delta.is_new(claim, page.doc.path.folder()),
+        }
+    }
+
+    /// A lone name that no commit of the branch can have declared needs no search.
+    fn may_fail_alone(&self, claim: &Claim) -> bool {
+        self.branch_point.is_some()
+            || match &claim.about {
+                About::Name(it) => {
+                    it.import.is_some()
+                        || it.list.is_some()
+                        || !it.qualifier.is_empty()
+                        || it.markup == Markup::Reference
+                }
+                About::Route { .. } | About::Location { .. } => false,
+                _ => true,
+            }
+    }
+
+    fn compare(&self, case: &mut Case, before: &Resolver, old: Option<&OldText>) {
+        let Case { page, claim, .. } = *case;
+        let was_said = old.is_none_or(|old| old.has(page, claim));
+        let then = match (&case.now.outcome, &claim.about) {
+            (Outcome::Found, About::Location { is_evidence, .. }) => {
+                let section = page.doc.blocks[claim.block]
+                    .heading
+                    .map_or(0..page.doc.text().len(), |it| page.doc.section(it));
+                let is_unread = old
+                    .is_none_or(|old| old.squeezed.contains(&squeezed(&page.doc.text()[section])));
+                if is_unread && is_rewritten(&before.resolve(claim), &case.now, *is_evidence) {
+                    case.now.outcome = Outcome::Rewritten;
+                }
+                return;
+            }
+            (Outcome::Lacks(members), About::List(_))
+                if members.iter().all(|it| self.is_added_member(it)) =>
+            {
+                Resolution { outcome: Outcome::Found, ..case.now.clone() }
+            }
+            (Outcome::Lacks(_), About::List(_)) => return,
+            (Outcome::NotInOwner, About::Name(it))
+                if it.import.is_none() && self.delta.declares(&claim.text) =>
+            {
+                return;
+            }
+            _ if case.now.is_suspect() => before.resolve(claim),
+            _ => return,
+        };
+        // What was found in a file that the change left alone is not what the change broke.
+        let is_same = matches!(claim.about, About::Task(_))
+            && then
+                .place
+                .as_ref()
+                .is_some_and(|it| self.delta.renames().all(|(old, _)| *old != it.file.path));
+        if then.held_before(&case.now) && !is_same {
+            let old_path = then.place.as_ref().map(|it| &it.file.path);
+            let pair = self.delta.pairs.iter().find(|pair| {
+                pair.before.as_ref().map(|it| &it.path) == old_path && old_path.is_some()
+            });
+            let moved_to = then
+                .path
+                .as_deref()
+                .and_then(|path| moves::destination(path, self.delta.renames()));
+            case.broken = Some(Break {
+                after: pair.and_then(|it| it.after.clone()),
+                before: then,
+                was_said,
+                moved_to,
+                commit: None,
+            });
+        }
+    }
+
+    fn is_added_member(&self, member: &Member) -> bool {
+        let has = |file: &SourceFile| {
+            file.facts().words.iter().any(|(word, it)| {
+                it.role <= truthmark_facts::Role::Name && name::same(word, &member.name)
             })
         };
-        is_cited()
-            || !excerpt.has_syntax()
-            || excerpt.shifts().iter().any(is_mentioned)
-            || has_lost_a_word()
+        let counts = |file: &std::sync::Arc<SourceFile>| file.declared(&member.name).count();
+        self.pair(&member.place.file.path).is_some_and(|pair| match &pair.before {
+            None => true,
+            Some(old) if member.place.span.line == 0 => {
+                old.path.folder() != member.place.file.path.folder()
+            }
+            Some(old) => !has(old) || counts(old) < counts(&member.place.file),
+        })
     }
 }
 
-/// A number may be given in any unit, so only a text can be ruled out.
-fn may_be_stated(value: &Value, docs: &[Unparsed]) -> bool {
-    let written = match value {
-        Value::Text(text) => text.as_str(),
-        _ => "",
+struct OldText {
+    squeezed: String,
+}
+
+impl OldText {
+    fn has(&self, page: &Page, claim: &Claim) -> bool {
+        memchr::memmem::find(self.squeezed.as_bytes(), page.wording(claim).as_bytes()).is_some()
+    }
+}
+
+fn is_rewritten(before: &Resolution, now: &Resolution, is_evidence: bool) -> bool {
+    let [Some(old), Some(new)] = [before, now].map(|it| it.place.as_ref()?.declaration()) else {
+        return false;
     };
-    let has = |doc: &Unparsed, text: &str| {
-        memchr::memmem::find(doc.source.text().as_bytes(), text.as_bytes()).is_some()
-    };
-    docs.iter().any(|doc| has(doc, "efault") && has(doc, written))
-}
-
-/// Whether a doc would write this amid other words, as in `make build first`.
-fn is_typed_bare(shift: &Shift) -> bool {
-    match shift {
-        Shift::Loss(loss) => matches!(loss.kind(), Some(Kind::Target | Kind::Command)),
-        shift => matches!(shift, Shift::RareValue(_)),
-    }
-}
-
-/// A doc and its words. It is parsed only if the change touched one of them.
-struct Unparsed {
-    path: RepoPath,
-    source: Source,
-    /// Less those of running prose, which are most and seldom matter.
-    words: Vec<(Key, Range<usize>)>,
-}
-
-impl Unparsed {
-    fn new((path, source): (RepoPath, Source), delta: &Delta) -> Self {
-        let text = if delta.is_empty() { "" } else { source.text() };
-        let words = doc::candidates(text).filter(|(_, word)| !doc::is_running_prose(text, word));
-        Self { words: words.collect(), path, source }
-    }
-
-    /// The `bare` names are sought in running prose too.
-    fn parse(self, shifts: &Shifts, bare: &FxHashSet<Key>) -> Option<(Page, Vec<Range<usize>>)> {
-        let anywhere = if bare.is_empty() { "" } else { self.source.text() };
-        let words = self.words.into_iter().filter(|(key, _)| shifts.contains_key(key));
-        let words = words.chain(doc::candidates(anywhere).filter(|(key, _)| bare.contains(key)));
-        let mut hits: Vec<_> = words.map(|(_, word)| word).collect();
-        hits.sort_by_key(|word| (word.start, Reverse(word.end)));
-        hits.dedup();
-        let matters = !hits.is_empty() || self.source.text().contains(ignore::MARK);
-        Some((matters.then(|| Page::parse(self.path, self.source))??, hits))
-    }
+    let is_short =
+        new.extent.end_line - new.extent.line < MAX_CITED_LINES && new.parameters.is_some();
+    before.is_found() && old.body != new.body && (is_evidence || is_short)
 }

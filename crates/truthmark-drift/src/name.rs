@@ -1,233 +1,209 @@
-//! Names, and the ways in which one name is spelled.
+//! Names, their parts, and the words of a text.
 
-use std::iter;
+use std::ops::Range;
 
-/// A name with its case, `_` and `-` folded away: `max_size`, `maxSize` and `--max-size` share one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Equal for every spelling of a name: `max_size`, `maxSize`, `MAX_SIZE` and `--max-size`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key(u64);
 
 impl Key {
-    pub fn of(name: &str) -> Self {
-        let letters =
-            name.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' ' | b'$' | b'\\'));
-        Self(letters.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-            (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01b3)
-        }))
+    pub fn of(name: impl AsRef<[u8]>) -> Self {
+        let name = name.as_ref();
+        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let mut hash = 0xcbf2_9ce4_8422_2325;
+        for (at, byte) in name.iter().enumerate().filter(|(_, byte)| is_letter(**byte)) {
+            if starts_part(name, at) {
+                hash = mix(hash, 0);
+            }
+            hash = mix(hash, byte.to_ascii_lowercase());
+        }
+        // `APP_` is the start of other names, and not the name `app`.
+        Self(if name.ends_with(b"_") && !name.starts_with(b"_") { mix(hash, 1) } else { hash })
     }
-
-    /// The key by which a name is found in text. For `log.level` or `build:docs`, that of its end.
-    pub fn of_end(name: &str) -> Self {
-        Self::of(last_token(name))
-    }
 }
 
-/// Scripts that put no space between words, such as Chinese, must not swallow a name.
-pub fn in_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || (c < '\u{800}' && c > '\u{bf}' && c.is_alphanumeric())
+fn is_letter(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || !byte.is_ascii()
 }
 
-pub fn in_token(c: char) -> bool {
-    in_word(c) || c == '-'
+fn starts_part(name: &[u8], at: usize) -> bool {
+    let Some(before) = at.checked_sub(1).map(|it| name[it]) else { return true };
+    let is_before_lower = name.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+    !is_letter(before)
+        || name[at].is_ascii_uppercase() && (!before.is_ascii_uppercase() || is_before_lower)
 }
 
-/// The words of a text. Dashes join, so `--max-size` is one.
-pub fn tokens(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let runs = text.split(|c| !in_token(c)).map(|run| run.trim_end_matches('-'));
-    runs.map(|run| if run.starts_with("---") { run.trim_start_matches('-') } else { run })
-        .filter(|run| !run.is_empty())
-}
-
-pub fn last_token(name: &str) -> &str {
-    tokens(name).next_back().unwrap_or(name)
-}
-
-/// Where `word` stands in `text`, other than inside a longer word.
-pub fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
-    memchr::memmem::find_iter(text.as_bytes(), word).filter(move |&at| {
-        let continues_a_word = word.starts_with(in_word) && text[..at].ends_with(in_word);
-        !continues_a_word && !text[at + word.len()..].starts_with(in_word)
-    })
-}
-
-/// Where `part`, which must be a slice of `whole`, starts in it.
-pub fn offset_in(whole: &str, part: &str) -> usize {
-    part.as_ptr().addr() - whole.as_ptr().addr()
-}
-
-/// The lower-case words that make up a name: `http` and `client` for `HTTPClient`.
-pub fn parts(name: &str) -> Vec<String> {
-    let mut parts = Vec::new();
-    for run in name.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
-        let starts: Vec<_> = iter::once(0).chain(humps(run)).chain([run.len()]).collect();
-        parts.extend(starts.windows(2).map(|part| run[part[0]..part[1]].to_lowercase()));
-    }
-    parts
-}
-
-/// Where a capital opens a new word inside a name.
-fn humps(name: &str) -> impl Iterator<Item = usize> {
+/// `parseHTTPHeader` has the parts `parse`, `HTTP` and `Header`.
+pub fn parts(name: &str) -> Vec<&str> {
     let bytes = name.as_bytes();
-    (1..bytes.len()).filter(move |&at| {
-        let before = bytes[at - 1];
-        let opens_word = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
-            && &bytes[at + 1..] != b"s"
-            && (before.is_ascii_uppercase() || before.is_ascii_digit());
-        bytes[at].is_ascii_uppercase() && (before.is_ascii_lowercase() || opens_word)
-    })
-}
-
-/// Whether a word cannot be plain prose: a flag, or several words joined as code joins them.
-pub fn is_code_shaped(name: &str) -> bool {
-    let is_numbered_code = name.len() > 5
-        && name.starts_with(|c: char| c.is_ascii_uppercase())
-        && name.ends_with(|c: char| c.is_ascii_digit())
-        && !name.contains(|c: char| c.is_lowercase() || c == '-');
-    name.starts_with("--")
-        || name.trim_matches('_').contains('_')
-        || humps(name).next().is_some()
-        || is_numbered_code
-}
-
-/// Whether two names have a word in common.
-pub fn share_a_part(a: &str, b: &str) -> bool {
-    let parts_of_b = parts(b);
-    parts(a).iter().any(|part| part.len() > 2 && parts_of_b.contains(part))
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Style {
-    Snake,
-    Screaming,
-    Kebab,
-    Camel,
-    Pascal,
-}
-
-impl Style {
-    const ALL: [Self; 5] = [Self::Snake, Self::Screaming, Self::Kebab, Self::Camel, Self::Pascal];
-
-    fn spell(self, parts: &[String]) -> String {
-        let capitalised = |part: &String| {
-            let mut letters = part.chars();
-            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-        };
-        let humped = |from| parts.iter().skip(from).map(capitalised).collect::<Vec<String>>();
-        match self {
-            Self::Snake => parts.join("_"),
-            Self::Screaming => parts.join("_").to_uppercase(),
-            Self::Kebab => parts.join("-"),
-            Self::Camel => parts.first().cloned().unwrap_or_default() + &humped(1).concat(),
-            Self::Pascal => humped(0).concat(),
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for at in (0..bytes.len()).filter(|at| is_letter(bytes[*at])) {
+        match found.last_mut() {
+            Some(part) if !starts_part(bytes, at) => part.end = at + 1,
+            _ => found.push(at..at + 1),
         }
     }
+    found.into_iter().map(|part| &name[part]).collect()
 }
 
-/// The name without a flag's dashes, and the same words in each common style.
-pub fn spellings(name: &str) -> Vec<String> {
-    let parts = parts(name);
-    let mut all: Vec<_> = Style::ALL.iter().map(|style| style.spell(&parts)).collect();
-    all.push(name.trim_start_matches('-').to_owned());
-    all.retain(|spelling| !spelling.is_empty());
-    all.sort();
-    all.dedup();
-    all
+pub fn is_compound(name: &str) -> bool {
+    parts(name).len() > 1
 }
 
-/// `name` in the style of `model`. `None` if the model leaves the style open.
-pub fn respell(name: &str, model: &str) -> Option<String> {
-    let bare = model.trim_start_matches('-');
-    let (dashes, words, model_words) =
-        (&model[..model.len() - bare.len()], parts(name), parts(bare));
-    let mut fitting: Vec<_> = (Style::ALL.into_iter())
-        .filter(|style| style.spell(&model_words) == bare)
-        .filter(|style| dashes.is_empty() || model_words.len() > 1 || *style == Style::Kebab)
-        .map(|style| style.spell(&words))
-        .collect();
-    fitting.dedup();
-    (fitting.len() == 1).then(|| format!("{dashes}{}", fitting[0]))
+pub fn is_upper(name: &str) -> bool {
+    name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
-/// Whether `word`, in any case, is in a list of words that spaces part.
+pub fn same(a: &str, b: &str) -> bool {
+    Key::of(a) == Key::of(b)
+}
+
+/// Whether `word` is one of a list that spaces separate, in any letter case.
 pub fn among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+    list.split(' ').any(|it| it.eq_ignore_ascii_case(word))
 }
 
-/// Prose as lower-case words, for finding phrases whatever their markup and line breaks.
-#[derive(Debug)]
-pub struct Prose(String);
+/// Letters of up to two bytes. Chinese and Japanese put no space around a name.
+pub fn in_word(c: char) -> bool {
+    c == '_' || c.is_alphanumeric() && c.len_utf8() <= 2
+}
 
-impl Prose {
-    pub fn new(text: &str) -> Self {
-        let mut words = String::from(" ");
-        for word in text.split(|c| !in_word(c)).filter(|word| !word.is_empty()) {
-            words.extend(word.chars().flat_map(char::to_lowercase).chain([' ']));
+/// The length of the word character at `at`, or 0.
+fn word_width(text: &[u8], at: usize) -> usize {
+    match text.get(at) {
+        Some(byte) if byte.is_ascii_alphanumeric() || *byte == b'_' => 1,
+        Some(0xc3..=0xdf) if at + 1 < text.len() => 2,
+        _ => 0,
+    }
+}
+
+/// Visits each word. `max-size` is visited after `max` and `size`, since it may be a subtraction.
+pub fn each_word(text: &[u8], mut visit: impl FnMut(Range<usize>)) {
+    let (mut at, mut joined) = (0, None);
+    while at < text.len() {
+        let start = at;
+        while let width @ 1.. = word_width(text, at) {
+            at += width;
         }
-        Self(words)
+        if at > start {
+            visit(start..at);
+            if text.get(at) == Some(&b'-') && word_width(text, at + 1) > 0 {
+                joined.get_or_insert(start);
+            } else if let Some(first) = joined.take() {
+                visit(first..at);
+            }
+        }
+        at += 1;
     }
+}
 
-    fn any(phrases: &str, test: impl Fn(&str) -> bool) -> bool {
-        let mut padded = String::with_capacity(64);
-        phrases.split(',').any(|phrase| {
-            padded.clear();
-            padded.extend([" ", phrase.trim_ascii(), " "]);
-            test(&padded)
-        })
-    }
+/// The word by which a longer text is looked up: `sync_service` for `sync_service.py`.
+pub fn main_word(text: &str) -> &str {
+    let mut longest = 0..0;
+    each_word(text.as_bytes(), |word| {
+        if word.len() > longest.len() {
+            longest = word;
+        }
+    });
+    &text[longest]
+}
 
-    /// `phrases` are parted by commas, here and below.
-    pub fn has(&self, phrases: &str) -> bool {
-        Self::any(phrases, |phrase| self.0.contains(phrase))
+/// Where a text has a name, in any of its spellings.
+pub fn find(text: &str, name: &str) -> Vec<Range<usize>> {
+    let part = parts(name).into_iter().max_by_key(|part| part.len()).unwrap_or_default();
+    let (head, tail) = part.split_at(part.ceil_char_boundary(1));
+    let spellings =
+        [part.to_lowercase(), part.to_uppercase(), head.to_uppercase() + &tail.to_lowercase()];
+    let (key, bytes, mut found) = (Key::of(name), text.as_bytes(), Vec::new());
+    for spelling in spellings.iter().filter(|it| !it.is_empty()) {
+        for at in memchr::memmem::find_iter(bytes, spelling) {
+            let is_part = |byte: &&u8| is_letter(**byte) || matches!(byte, b'_' | b'-');
+            let start = text.ceil_char_boundary(
+                at - bytes[..at].iter().rev().take(200).take_while(is_part).count(),
+            );
+            let end = text
+                .floor_char_boundary(at + bytes[at..].iter().take(200).take_while(is_part).count());
+            each_word(&bytes[start..end], |word| {
+                let word = start + word.start..start + word.end;
+                if Key::of(&bytes[word.clone()]) == key {
+                    found.push(word);
+                }
+            });
+        }
     }
+    found.sort_by_key(|word| word.start);
+    found.dedup();
+    found
+}
 
-    pub fn is(&self, phrases: &str) -> bool {
-        Self::any(phrases, |phrase| self.0 == phrase)
-    }
+pub fn holds(text: &str, name: &str) -> bool {
+    !find(text, name).is_empty()
+}
 
-    pub fn starts_with(&self, phrases: &str) -> bool {
-        Self::any(phrases, |phrase| self.0.starts_with(phrase))
+/// `new` in the style in which `written` spells `old`: `--max-size` stays a flag, and
+/// `APP_MAX_SIZE` keeps its prefix. `None` if `written` is no spelling of `old`.
+pub fn respelled(written: &str, old: &str, new: &str) -> Option<String> {
+    if let Some(prefix) = written.strip_suffix(old).filter(|it| !it.ends_with(char::is_alphabetic))
+    {
+        return Some(format!("{prefix}{new}"));
     }
-
-    pub fn ends_with(&self, phrases: &str) -> bool {
-        Self::any(phrases, |phrase| self.0.ends_with(phrase))
-    }
-
-    /// The same prose without some words, which spaces part.
-    pub fn without(&self, fillers: &str) -> Self {
-        let kept: Vec<_> = self.0.split_whitespace().filter(|w| !among(w, fillers)).collect();
-        Self::new(&kept.join(" "))
-    }
+    let own = parts(written);
+    let first = own.get(own.len().checked_sub(parts(old).len())?)?;
+    let (prefix, rest) = written.split_at(truthmark_markup::range_in(written, first).start);
+    let new = parts(new).into_iter().map(str::to_lowercase);
+    let capital = |part: String| {
+        let (head, tail) = part.split_at(part.ceil_char_boundary(1));
+        head.to_uppercase() + tail
+    };
+    let spelled = if is_upper(written) {
+        new.collect::<Vec<_>>().join("_").to_uppercase()
+    } else if let Some(separator) = ["_", "-"].into_iter().find(|it| written.contains(it)) {
+        new.collect::<Vec<_>>().join(separator)
+    } else if is_compound(rest) || rest.starts_with(char::is_uppercase) {
+        let is_lower = |at| at == 0 && rest.starts_with(char::is_lowercase);
+        new.enumerate().map(|(at, part)| if is_lower(at) { part } else { capital(part) }).collect()
+    } else {
+        // One plain word does not show how the doc would join two.
+        Some(new.collect::<Vec<_>>()).filter(|parts| parts.len() == 1)?.concat()
+    };
+    same(rest, old).then(|| format!("{prefix}{spelled}"))
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
-    fn only_joined_words_are_code_shaped() {
-        for name in ["--all", "max_size", "maxSize", "HTTPError", "API_KEY", "FSTDEP024"] {
-            assert!(is_code_shaped(name), "{name}");
+    fn spellings_of_one_name_share_a_key() {
+        for spelling in ["maxSize", "MAX_SIZE", "--max-size", "MaxSize", "_max_size"] {
+            assert!(same(spelling, "max_size"), "{spelling}");
         }
-        for word in ["timeout", "Client", "URLs", "content-type", "_note_", "UTF8"] {
-            assert!(!is_code_shaped(word), "{word}");
-        }
+        assert!(!same("X-Read-Only", "X-Readonly") && !same("APP_", "app"));
+        assert_eq!(parts("parseHTTPHeader2"), ["parse", "HTTP", "Header2"]);
     }
 
     #[test]
-    fn a_new_name_takes_the_style_of_the_old_mention() {
-        for (model, expected) in [
-            ("--max-size", Some("--size-limit")),
-            ("--max", Some("--size-limit")),
-            ("maxSize", Some("sizeLimit")),
-            ("MAX_SIZE", Some("SIZE_LIMIT")),
-            ("max", None),
+    fn a_new_name_takes_the_docs_spelling() {
+        for (written, expected) in [
+            ("tray_count", Some("rack_limit")),
+            ("BAKERY_TRAY_COUNT", Some("BAKERY_RACK_LIMIT")),
+            ("--tray-count", Some("--rack-limit")),
+            ("trayCount", Some("rackLimit")),
+            ("other_count", None),
         ] {
-            assert_eq!(respell("size_limit", model).as_deref(), expected, "{model}");
+            assert_eq!(respelled(written, "tray_count", "rack_limit").as_deref(), expected);
         }
     }
 
-    #[test]
-    fn tokens_keep_flags_whole_and_end_at_other_scripts() {
-        let found: Vec<_> = tokens("run --max-size=3, a.größe---使用fooBar函数").collect();
-        assert_eq!(found, ["run", "--max-size", "3", "a", "größe", "fooBar"]);
+    proptest! {
+        #![proptest_config(truthmark_testkit::seeded(256))]
+
+        #[test]
+        fn words_and_parts_are_whole_characters(text in "[aB_é默 .-]{0,12}") {
+            each_word(text.as_bytes(), |word| assert!(text.get(word).is_some()));
+            prop_assert!(parts(&text).iter().all(|part| !part.is_empty()));
+        }
     }
 }

@@ -1,141 +1,126 @@
-//! The code: what a change did to it, and what is left afterwards.
+//! The code that claims are resolved against. Files are read and parsed only when a claim asks.
 
-mod borrowed;
-mod delta;
-mod excerpt;
-mod identity;
-mod loss;
-mod relocation;
-mod rename;
-mod revalue;
-mod standing;
-mod survey;
+mod file;
+pub mod index;
+mod surface;
 
-use std::sync::OnceLock;
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
 
-pub use borrowed::Borrowed;
-pub use delta::{Delta, Edit, Pair, Shift, Shifts};
-pub use identity::Identity;
-pub use loss::{Loss, Origin};
-pub use relocation::{Relocation, key_of};
-pub use rename::Successor;
-pub use revalue::{Unbound, names_of};
+pub use file::{Place, Purpose, SourceFile, last_name};
+use index::Index;
+pub use index::Look;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-pub use standing::Standing;
-pub use survey::{Look, Search, Sightings, Survey};
-use truthmark_facts::{Declaration, Depth, Facts, Kind, Role};
-use truthmark_repo::{Entry, Repo, RepoPath, Result, Source};
+pub use surface::Surface;
+use truthmark_docs::links::Links;
+use truthmark_facts::commands::{self, Command};
+use truthmark_facts::manifest;
+use truthmark_repo::{RepoPath, Tree, split_name};
 
-use crate::name::{self, Key};
+use crate::name::Key;
 
-/// One version of one file. It is parsed when its facts are first asked for.
-#[derive(Debug)]
-pub struct Version {
-    pub path: RepoPath,
-    pub standing: Standing,
-    pub source: Source,
-    parsed: OnceLock<Parsed>,
+/// What is known so far of the tree as it is now.
+pub struct Code<'a> {
+    pub tree: &'a Tree,
+    pub links: Links<'a>,
+    files: RefCell<FxHashMap<usize, Arc<SourceFile>>>,
+    index: RefCell<Index>,
+    manifests: OnceCell<Vec<Arc<SourceFile>>>,
+    programs: OnceCell<Vec<Command>>,
+    /// Each as an entry, and the length of the start of its path.
+    paths_by_name: OnceCell<FxHashMap<Key, Vec<(usize, usize)>>>,
 }
 
-#[derive(Debug)]
-struct Parsed {
-    facts: Facts,
-    /// Positions among the declarations, by the end of their names.
-    by_key: FxHashMap<Key, Vec<usize>>,
-}
-
-impl Version {
-    pub fn read(repo: &Repo, entry: &Entry) -> Result<Self> {
-        Ok(Self::new(&entry.path, &repo.content(entry)?))
+impl<'a> Code<'a> {
+    pub fn new(tree: &'a Tree) -> Self {
+        Self {
+            tree,
+            links: Links::new(tree),
+            files: RefCell::default(),
+            index: RefCell::default(),
+            manifests: OnceCell::new(),
+            programs: OnceCell::new(),
+            paths_by_name: OnceCell::new(),
+        }
     }
 
-    pub fn new(path: &RepoPath, bytes: &[u8]) -> Self {
-        let source = Source::decode(path.as_str(), bytes);
-        let source = if source.text().contains('\0') { Source::new(&**path, "") } else { source };
-        let standing = Standing::of_file(path, source.text());
-        Self { path: path.clone(), standing, source, parsed: OnceLock::new() }
+    fn file_at(&self, place: usize) -> Arc<SourceFile> {
+        let open = || SourceFile::new(self.tree.repo(), &self.tree.entries()[place]);
+        self.files.borrow_mut().entry(place).or_insert_with(open).clone()
     }
 
-    pub fn text(&self) -> &str {
-        self.source.text()
+    pub fn file(&self, path: &str) -> Option<Arc<SourceFile>> {
+        self.tree.position(path).map(|place| self.file_at(place))
     }
 
-    fn parsed(&self) -> &Parsed {
-        self.parsed.get_or_init(|| {
-            let mut facts = truthmark_facts::read(&self.path, self.text());
-            facts.declarations.retain(|d| !d.test && self.standing.declares(d.kind));
-            // A flag in a recipe is passed to the program that the recipe runs.
-            let is_recipes = !runners(&self.path).is_empty();
-            facts.declarations.retain(|d| !is_recipes || d.kind != Kind::Flag);
-            facts.bindings.retain(|b| !b.test && self.standing.binds(&b.key));
-            let mut by_key: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for (index, declaration) in facts.declarations.iter().enumerate() {
-                by_key.entry(Key::of_end(&declaration.name)).or_default().push(index);
-            }
-            Parsed { facts, by_key }
+    /// Looks up many words in one pass, ahead of the claims that need them.
+    pub fn prepare(&self, words: &[&str]) {
+        self.index.borrow_mut().search(self.tree, words);
+    }
+
+    pub fn prepare_all(&self) {
+        self.index.borrow_mut().read_all(self.tree);
+    }
+
+    fn holders(&self, word: &str) -> Vec<(Arc<SourceFile>, Look)> {
+        let mut index = self.index.borrow_mut();
+        let found = index.holders(self.tree, word).iter();
+        found.map(|(place, look)| (self.file_at(*place as usize), *look)).collect()
+    }
+
+    fn manifests(&self) -> &[Arc<SourceFile>] {
+        self.manifests.get_or_init(|| {
+            let entries = self.tree.entries().iter().enumerate();
+            let found = entries.filter(|(_, entry)| manifest::is_manifest(&entry.path));
+            let mut files: Vec<_> = found.map(|(place, _)| self.file_at(place)).collect();
+            files.retain(|file| file.purpose != Purpose::Borrowed);
+            files.par_iter().for_each(|file| _ = file.manifest());
+            files
         })
     }
 
-    /// Without what test code declares.
-    pub fn facts(&self) -> &Facts {
-        &self.parsed().facts
+    /// The command trees of the product.
+    pub fn programs(&self) -> &[Command] {
+        self.programs.get_or_init(|| {
+            let is_product = |path: &RepoPath| Purpose::of(path) == Purpose::Product;
+            let entries = self.tree.entries().iter().enumerate();
+            let product = entries.filter(|(_, entry)| is_product(&entry.path));
+            let files: Vec<_> = product.map(|(place, _)| self.file_at(place)).collect();
+            let texts: Vec<_> = (files.par_iter().map(|file| (file.path.as_str(), file.text())))
+                .filter(|(path, text)| commands::may_declare(path, text.as_bytes()))
+                .collect();
+            commands::programs(&texts)
+        })
     }
 
-    pub fn has_syntax(&self) -> bool {
-        self.facts().depth == Depth::Syntax
-    }
-
-    /// The declarations of a name in any spelling.
-    pub fn declarations_like(&self, name: &str) -> impl Iterator<Item = &Declaration> + use<'_> {
-        let places = self.parsed().by_key.get(&Key::of_end(name)).into_iter().flatten();
-        places.map(|&index| &self.facts().declarations[index])
-    }
-
-    pub fn declarations<'v>(&'v self, name: &str) -> impl Iterator<Item = &'v Declaration> {
-        self.declarations_like(name).filter(move |declaration| declaration.name == name)
-    }
-
-    /// How often a word stands in code or in a string that could be a name.
-    pub fn uses(&self, word: &str) -> u32 {
-        self.facts().words.get(word).map_or(0, |w| w.count(Role::Code) + w.count(Role::Name))
-    }
-
-    /// How often a word stands in a string that could be a name.
-    pub fn strings(&self, word: &str) -> u32 {
-        self.facts().words.get(word).map_or(0, |w| w.count(Role::Name))
-    }
-
-    pub fn holds(&self, name: &str) -> bool {
-        self.uses(name) > 0 || self.declarations(name).next().is_some()
-    }
-
-    /// The name by which other code imports the file.
-    pub fn module(&self) -> &str {
-        let stem = self.path.file_name().split('.').next().unwrap_or_default();
-        let folder = self.path.folder().rsplit('/').next().unwrap_or_default();
-        if name::among(stem, "index mod __init__") { folder } else { stem }
+    /// The files and folders, anywhere, that have this name.
+    fn paths_named(&self, name: &str) -> impl Iterator<Item = &'a str> {
+        let entries = self.tree.entries();
+        let all = self.paths_by_name.get_or_init(|| {
+            let (mut all, mut last) = (FxHashMap::<_, Vec<_>>::default(), "");
+            for (place, entry) in entries.iter().enumerate() {
+                let is_new =
+                    |path: &&str| !last.strip_prefix(*path).is_some_and(|it| it.starts_with('/'));
+                for path in with_folders(&entry.path).take_while(is_new) {
+                    all.entry(Key::of(split_name(path).1)).or_default().push((place, path.len()));
+                }
+                last = &entry.path;
+            }
+            all
+        });
+        let found = all.get(&Key::of(name)).into_iter().flatten();
+        found.map(|(place, length)| &entries[*place].path[..*length])
     }
 }
 
-/// The names around a fact that a doc could give, nearest first.
-pub fn owners(owner: &[String]) -> impl Iterator<Item = &str> + Clone {
-    const UNSPOKEN: &str = "__init__ __construct constructor new init initialize default \
-        properties prototype exports module companion";
-    owner.iter().rev().map(String::as_str).filter(|name| !name::among(name, UNSPOKEN))
+/// `a/b/c`, `a/b` and `a`.
+pub fn with_folders(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0))
 }
 
-/// Whether a declaration belongs to another, so that its name alone may not tell which it is.
-pub fn is_member(declaration: &Declaration) -> bool {
-    use Kind::*;
-    matches!(declaration.kind, Method | Field | Variant | Parameter | Key | ConfigKey | Flag)
-}
-
-/// The programs that run the targets of a file.
-pub fn runners(path: &str) -> &'static str {
-    match path.rsplit('/').next().unwrap_or(path).to_lowercase() {
-        name if name == "package.json" => "npm pnpm yarn bun",
-        name if name.contains("just") => "just",
-        name if name.contains("makefile") || name.ends_with(".mk") => "make gmake",
-        _ => "",
-    }
+/// Parses some files side by side.
+pub fn parse_all<'f>(files: impl IntoIterator<Item = &'f Arc<SourceFile>>) {
+    let files: Vec<_> = files.into_iter().collect();
+    files.par_iter().for_each(|file| _ = file.facts());
 }

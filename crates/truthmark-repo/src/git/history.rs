@@ -11,11 +11,12 @@ use crate::{RepoPath, Result};
 /// A place in a [`History`], counted from its oldest commit.
 pub type Step = usize;
 
-/// The versions of every file along HEAD's first parents. The last step is the working tree.
+/// The versions of every file that changed along HEAD's first parents. The last step is the working tree.
 #[derive(Debug, Clone)]
 pub struct History {
     /// Oldest first.
     commits: Vec<Oid>,
+    merges: Vec<bool>,
     files: BTreeMap<RepoPath, Vec<Revision>>,
     /// Whether older commits exist that were not read, or that this clone lacks.
     pub is_cut: bool,
@@ -60,22 +61,24 @@ impl Repo {
         Ok(versions)
     }
 
-    /// Reads at most `limit` commits.
-    pub fn history(&self, limit: usize) -> Result<History> {
-        let mut commits = match self.head() {
-            Some(head) => {
-                self.list_commits(["--first-parent", &format!("-{}", limit + 1), head.as_str()])?
-            }
-            None => Vec::new(),
+    /// Reads at most `limit` commits, and none from before `since`.
+    pub fn history(&self, since: Option<&Oid>, limit: usize) -> Result<History> {
+        let list = |head: &Oid| {
+            let options = ["rev-list", "--first-parent", "--parents", &format!("-{}", limit + 1)];
+            let bounds = [head.to_string()].into_iter().chain(since.map(|id| format!("^{id}")));
+            self.git(options).args(bounds).args(["--"]).text()
         };
-        let is_cut = self.is_shallow() || commits.len() > limit;
-        commits.truncate(limit);
+        let listed = self.head().map(list).transpose()?.unwrap_or_default();
+        let is_cut = since.is_none() && self.is_shallow() || listed.lines().count() > limit;
+        let commit = |line: &str| {
+            let id = line.split(' ').next().unwrap_or(line);
+            (Oid::from_git(id.as_bytes()), line.split(' ').count() > 2)
+        };
+        let lines = listed.lines().take(limit).chain(since.map(Oid::as_str));
+        let (mut commits, mut merges): (Vec<_>, Vec<_>) = lines.map(commit).unzip();
         commits.reverse();
-        let mut history = History { commits, files: BTreeMap::new(), is_cut };
-        for entry in self.tree_at(history.commits.first())?.entries() {
-            let first = Revision { step: 0, entry: Some(entry.clone()), moved_from: None };
-            history.files.insert(entry.path.clone(), vec![first]);
-        }
+        merges.reverse();
+        let mut history = History { commits, merges, files: BTreeMap::new(), is_cut };
         let pairs = history.commits.windows(2).map(|pair| format!("{} {}\n", pair[1], pair[0]));
         for (index, (_, changes)) in self.diff_each(pairs.collect(), None)?.iter().enumerate() {
             history.record(index + 1, changes);
@@ -134,6 +137,13 @@ impl History {
         let by_name: BTreeMap<_, _> =
             deleted.map(|old| (old.path.file_name(), &old.path)).collect();
         for change in changes {
+            // A file that no earlier step wrote was there from the start.
+            if let Some(old) =
+                change.before.as_ref().filter(|old| !self.files.contains_key(&old.path))
+            {
+                let first = Revision { step: 0, entry: Some(old.clone()), moved_from: None };
+                self.files.insert(old.path.clone(), vec![first]);
+            }
             let added = change.after.as_ref().filter(|_| change.before.is_none());
             let replaced = added.and_then(|new| {
                 by_content.get(&new.oid).or_else(|| by_name.get(new.path.file_name())).copied()
@@ -158,7 +168,11 @@ impl History {
         self.commits.get(step)
     }
 
-    /// Every path that ever held a file, with its revisions, oldest first.
+    pub fn is_merge(&self, step: Step) -> bool {
+        self.merges.get(step).is_some_and(|it| *it)
+    }
+
+    /// Every path that changed, with its revisions, oldest first.
     pub fn files(&self) -> impl Iterator<Item = (&RepoPath, &[Revision])> {
         self.files.iter().map(|(path, revisions)| (path, revisions.as_slice()))
     }
@@ -199,10 +213,10 @@ mod tests {
             history.lineage("b/a.txt").iter().map(|revision| revision.step).collect()
         };
 
-        let whole = repo.history(10).unwrap();
+        let whole = repo.history(None, 10).unwrap();
         assert_eq!((steps(&whole), whole.is_cut), (vec![0, 1, 3, 4], false));
         assert_eq!(repo.describe(whole.commit(3).unwrap()).unwrap().subject, "move");
-        let recent = repo.history(2).unwrap();
+        let recent = repo.history(None, 2).unwrap();
         assert_eq!((steps(&recent), recent.is_cut), (vec![0, 1, 2], true));
     }
 }

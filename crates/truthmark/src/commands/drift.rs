@@ -1,11 +1,13 @@
 //! `truthmark drift`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use truthmark_docs::Project;
-use truthmark_drift::{Drift, Report};
+use truthmark_docs::library::{Library, SkipReason, Skipped};
+use truthmark_drift::{Checker, Drift, Explanation, Report};
 use truthmark_repo::{Changes, Error, RepoPath, Result, Severity, Tree, View};
 
 use crate::cli::{Context, FormatArg};
@@ -28,6 +30,14 @@ pub struct Args {
     /// Apply the repairs that are certain: renames, moves and plain values
     #[arg(long)]
     fix: bool,
+
+    /// Print those repairs as a unified diff, and write nothing
+    #[arg(long, conflicts_with = "fix")]
+    diff: bool,
+
+    /// Say how each mention on one line resolved, and why it was or was not reported
+    #[arg(long, value_name = "FILE:LINE", conflicts_with_all = ["fix", "diff", "docs"])]
+    why: Option<String>,
 
     /// Fail on reviews too
     #[arg(long)]
@@ -52,6 +62,9 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     })?;
     let (project, only) = (Project::open(&tree)?, chosen_docs(&args.docs, &tree, context)?);
     let drift = Drift { only: &only, ..Drift::new(&tree, project.as_ref()) };
+    if let Some(place) = &args.why {
+        return why(place, drift, changes.as_ref(), context);
+    }
     let mut report = match &changes {
         Some(changes) => drift.of(changes)?,
         None => audit(&drift)?,
@@ -59,15 +72,49 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     if args.fix {
         report.fix(&tree)?;
     }
+    let diff = args.diff.then(|| report.diff(&tree)).transpose()?;
     let fixed = report.diagnostics.iter().filter(|d| d.severity == Severity::Action).count();
-    let data = json!({
+    let mut data = json!({
         "base": changes.as_ref().map(|changes| &changes.base.name),
         "changedFiles": changes.as_ref().map(|changes| changes.files.len()),
         "docs": report.docs,
         "fixed": fixed,
+        "skipped": report.skipped,
     });
     let summary = summary(&report, changes.as_ref(), fixed);
-    Ok(Outcome::new(summary, report.diagnostics).data(data).strict(args.strict))
+    let outcome = Outcome::new(summary, report.diagnostics).strict(args.strict);
+    let Some(diff) = diff else { return Ok(outcome.data(data)) };
+    data["diff"] = json!(diff);
+    Ok(outcome.data(data).verbatim(diff))
+}
+
+fn why(place: &str, drift: Drift, changes: Option<&Changes>, context: &Context) -> Result<Outcome> {
+    let usage =
+        || Error::usage(format!("`{place}` is not a line of a doc, such as `README.md:12`"));
+    let (file, line) = place.rsplit_once(':').ok_or_else(usage)?;
+    let only = chosen_docs(&[file.into()], drift.tree, context)?;
+    let checker = Checker::new(Drift { only: &only, ..drift }, changes)?;
+    let doc = checker.library.docs.iter().find(|doc| only.contains(&doc.path)).ok_or_else(usage)?;
+    let is_in_doc = |line: &usize| (1..=doc.source.line_count()).contains(line);
+    let mentions = checker.why(doc, line.parse().ok().filter(is_in_doc).ok_or_else(usage)?)?;
+    let describe = |it: &Explanation| {
+        let before = it.before.as_ref().map(|it| format!("  before: {it}\n")).unwrap_or_default();
+        let verdict = it.severity.map_or("not reported", Severity::as_str);
+        format!(
+            "{} `{}`\n{before}  now: {}\n  {verdict}: {}\n",
+            it.kind, it.text, it.now, it.reason
+        )
+    };
+    let text: String = mentions.iter().map(describe).collect();
+    let library = Library::read(drift.tree, drift.project, &[]);
+    let skipped = library.skipped.into_iter().find(|it| it.path == doc.path).map(|it| it.reason);
+    let unread =
+        skipped.as_ref().map(|it| format!(" The doc is read only when it is named ({it})."));
+    let summary =
+        format!("{place} has {}.{}", count(mentions.len(), "mention"), unread.unwrap_or_default());
+    Ok(Outcome::new(summary, Vec::new())
+        .text(text)
+        .data(json!({ "mentions": mentions, "skipped": skipped })))
 }
 
 /// Empty if all docs are to be read.
@@ -107,9 +154,18 @@ fn summary(report: &Report, changes: Option<&Changes>, fixed: usize) -> String {
     };
     let fixable = report.diagnostics.iter().filter(|finding| finding.fix.is_some()).count();
     let found = tally(&report.diagnostics);
-    match (fixed, fixable) {
+    let result = match (fixed, fixable) {
         (0, 0) => format!("{scope}: {found}."),
         (0, _) => format!("{scope}: {found}. `--fix` would repair {fixable}."),
         _ => format!("{scope}: fixed {fixed}, with {found} left."),
+    };
+    let is_unread = |it: &&Skipped| it.reason == SkipReason::UnknownFormat;
+    let formats: BTreeSet<_> =
+        report.skipped.iter().filter(is_unread).filter_map(|it| it.path.extension()).collect();
+    let formats = formats.iter().map(|it| format!(".{it}")).collect::<Vec<_>>().join(", ");
+    let unread = if formats.is_empty() { formats } else { format!(" (not read: {formats})") };
+    match report.skipped.len() {
+        0 => result,
+        all => format!("{result} Skipped {}{unread}; `--json` says why.", count(all, "doc")),
     }
 }

@@ -1,0 +1,305 @@
+//! What a doc says about code. Reading a doc needs no code, so claims can be compared across
+//! versions of both.
+
+mod entries;
+mod example;
+mod fence;
+mod list;
+mod literal;
+mod path;
+mod prose;
+mod shell;
+mod text;
+mod tone;
+mod value;
+mod version;
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use list::{List, ListKind, MIN_ENTRIES};
+pub use literal::Literal;
+pub use path::{PathClaim, Written};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+pub use shell::{CommandLine, Task};
+pub use tone::Tone;
+use truthmark_markup::{BlockKind, Doc};
+use truthmark_repo::split_name;
+pub use value::{Firmness, Statement};
+
+use crate::name;
+
+#[derive(Debug, Clone)]
+pub struct Claim {
+    pub about: About,
+    /// What is claimed to exist, as the doc writes it.
+    pub text: String,
+    /// The bytes that a finding points at, and a repair replaces.
+    pub range: Range<usize>,
+    pub block: usize,
+    pub tone: Tone,
+}
+
+#[derive(Debug, Clone)]
+pub enum About {
+    Name(Name),
+    /// A module that an example imports.
+    Module,
+    /// A call in an example gives every argument that is required.
+    Call {
+        callee: Name,
+        positional: usize,
+        named: Vec<String>,
+    },
+    /// The word at this place of a command line is a flag or a subcommand.
+    Argument(Arc<CommandLine>, usize),
+    /// A command line gives every argument that is required.
+    Usage(Arc<CommandLine>),
+    Task(Task),
+    /// An extra of the package, as in `pip install "oven[steam]"`.
+    Extra {
+        package: String,
+    },
+    Path(PathClaim),
+    /// The text is the link's target.
+    Link,
+    /// A file declares the name.
+    Location {
+        path: String,
+        is_evidence: bool,
+    },
+    Value(Statement),
+    /// A list has every member of the set that it lists.
+    List(Arc<List>),
+    /// The number before a list counts its set.
+    Count(Arc<List>, usize),
+    Route {
+        method: Option<String>,
+    },
+    Version {
+        tool: String,
+        is_minimum: bool,
+    },
+}
+
+/// A name, with all that the doc gives to tell which one it means.
+#[derive(Debug, Clone, Default)]
+pub struct Name {
+    pub text: String,
+    pub markup: Markup,
+    pub is_called: bool,
+    /// `["oven", "Tray"]` for `oven.Tray.load`, and for the argument in `oven.Tray(load=1)`.
+    pub qualifier: Vec<String>,
+    pub is_argument: bool,
+    /// The module that the name, or the start of its qualifier, is imported from.
+    pub import: Option<String>,
+    /// What the enclosing items and headings are about, nearest first.
+    pub context: Arc<[String]>,
+    /// The name opens a heading, an item or a row.
+    pub is_subject: bool,
+    pub list: Option<Arc<List>>,
+    /// Whose the doc says it is: "Redis's `max_clients`", or the programs that it passes a flag to.
+    pub holders: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Markup {
+    #[default]
+    Prose,
+    Example,
+    Span,
+    /// A reference that a site generator resolves, such as a Sphinx role.
+    Reference,
+}
+
+impl Name {
+    pub fn is_flag(&self) -> bool {
+        self.text.starts_with('-')
+    }
+
+    /// One plain word in an example or in prose, which only an owner can tie to our code.
+    pub fn is_faint(&self) -> bool {
+        let is_marked =
+            matches!(self.markup, Markup::Span | Markup::Reference) || self.import.is_some();
+        !is_marked && !self.is_flag() && !self.is_called && !name::is_compound(&self.text)
+    }
+
+    /// The name, and what an environment variable would be without its prefix.
+    pub fn words(&self) -> Vec<&str> {
+        let cuts = self.text.match_indices('_').take(3).filter(|_| name::is_upper(&self.text));
+        let ends = cuts.map(|(at, _)| &self.text[at + 1..]).filter(|rest| !rest.is_empty());
+        std::iter::once(self.text.as_str()).chain(ends).collect()
+    }
+}
+
+impl Claim {
+    /// The words that a change must touch to break this claim.
+    pub fn words(&self) -> Vec<&str> {
+        match &self.about {
+            About::Name(name) | About::Call { callee: name, .. } => name.words(),
+            About::Value(statement) => statement.name.words(),
+            About::List(list) | About::Count(list, _) => list.words().collect(),
+            About::Usage(_) => Vec::new(),
+            About::Version { tool, .. } => vec![tool],
+            About::Module => vec![crate::code::last_name(&self.text)],
+            About::Route { .. } => vec![route_word(&self.text)],
+            About::Path(PathClaim { path, .. }) => vec![path_word(path)],
+            About::Link => self.text.split('#').map(path_word).collect(),
+            _ => vec![name::main_word(&self.text)],
+        }
+    }
+
+    /// The words that resolving it is sure to look up in the code.
+    pub fn lookups(&self) -> Vec<&str> {
+        let name = match &self.about {
+            About::Name(name) | About::Call { callee: name, .. } => name,
+            About::Value(statement) => &statement.name,
+            About::List(list) if list.kind == ListKind::Names => return list.words().collect(),
+            About::Route { .. } | About::Location { .. } => return self.words(),
+            _ => return Vec::new(),
+        };
+        let prefixes = name.text.match_indices('_').map(|(at, _)| &name.text[..=at]);
+        let owners = name.qualifier.iter().chain(name.context.iter().filter(|_| name.is_subject));
+        let siblings =
+            name.list.iter().filter(|list| list.entries.len() < 100).flat_map(|list| list.words());
+        name.words()
+            .into_iter()
+            .chain(prefixes)
+            .chain(owners.map(String::as_str))
+            .chain(siblings)
+            .collect()
+    }
+
+    /// Equal for the same claim in another version of the docs.
+    pub fn signature(&self, folder: &str) -> u64 {
+        let detail = match &self.about {
+            About::Name(name) => name.qualifier.last().map_or("", String::as_str),
+            About::Value(statement) => &statement.name.text,
+            About::Argument(line, _) | About::Usage(line) => line.words.get(1).map_or("", |it| it),
+            About::Link => folder,
+            _ => "",
+        };
+        FxBuildHasher.hash_one((std::mem::discriminant(&self.about), &self.text, detail))
+    }
+}
+
+/// The word by which a path is looked up. For a glob, that is in the folder before its first star.
+pub fn path_word(path: &str) -> &str {
+    let plain = path.split_once('*').map_or(path, |(start, _)| split_name(start).0);
+    name::main_word(split_name(plain.trim_end_matches('/')).1)
+}
+
+/// `loaves` for `GET /v1/loaves/{id}`.
+pub fn route_word(route: &str) -> &str {
+    route.rsplit('/').find(|part| part.starts_with(name::in_word)).map_or("", name::main_word)
+}
+
+/// What is known of a doc while it is read from top to bottom.
+struct Reader<'d> {
+    doc: &'d Doc,
+    /// What a doc comment documents.
+    item: Option<&'d str>,
+    claims: Vec<Claim>,
+    /// The block that is being read, what it stands under, and its tone before any sentence's.
+    block: usize,
+    context: Arc<[String]>,
+    tone: Tone,
+    /// The name that each block so far is about.
+    subjects: Vec<Option<Name>>,
+    imports: FxHashMap<String, String>,
+    /// Names that an example defines for itself, with the type of each where it shows.
+    locals: FxHashMap<String, Option<String>>,
+    /// The program that each group of subcommands was last seen with.
+    programs: FxHashMap<String, String>,
+    /// The programs that each flag is passed to.
+    flags: FxHashMap<String, FxHashSet<String>>,
+}
+
+/// The claims of a doc, in its order. `item` is what a doc comment documents.
+pub fn read(doc: &Doc, item: Option<&str>) -> Vec<Claim> {
+    let mut reader = Reader {
+        doc,
+        item,
+        claims: Vec::new(),
+        block: 0,
+        context: Arc::default(),
+        tone: Tone::default(),
+        subjects: Vec::new(),
+        imports: FxHashMap::default(),
+        locals: FxHashMap::default(),
+        programs: FxHashMap::default(),
+        flags: FxHashMap::default(),
+    };
+    let mut tones: Vec<Tone> = Vec::new();
+    let mut header = None;
+    for (index, block) in doc.blocks.iter().enumerate() {
+        reader.block = index;
+        reader.context = reader.context_of(index);
+        match block.kind {
+            BlockKind::Row { header: true, .. } => header = Some(index),
+            BlockKind::Row { .. } => {}
+            _ => header = None,
+        }
+        reader.tone = tone::inherited(doc, index, header, &tones);
+        tones.push(reader.tone);
+        let subject = match &block.kind {
+            BlockKind::Comment => None,
+            BlockKind::Code { language, lines, .. } => {
+                reader.read_fence(language, lines);
+                None
+            }
+            _ => reader.read_prose(header),
+        };
+        reader.subjects.push(subject);
+    }
+    reader.read_lists();
+    reader.read_evidence();
+    let Reader { mut claims, flags, .. } = reader;
+    let is_marked = |it: &&Claim| matches!(&it.about, About::Name(it) if it.markup == Markup::Span && it.holders.is_empty());
+    let marked: FxHashSet<_> = claims.iter().filter(is_marked).map(|it| it.text.clone()).collect();
+    for claim in &mut claims {
+        if let About::Name(name) = &mut claim.about {
+            // An example uses the name that the prose speaks of.
+            if marked.contains(&name.text) && name::is_compound(&name.text) && !name.is_argument {
+                name.markup = Markup::Span;
+            }
+            name.holders.extend(flags.get(&name.text).into_iter().flatten().cloned());
+        }
+    }
+    claims.sort_by_key(|claim| claim.range.start);
+    claims
+}
+
+impl Reader<'_> {
+    fn add(&mut self, about: About, text: impl Into<String>, range: Range<usize>, tone: Tone) {
+        let (block, tone) = (self.block, tone | self.tone);
+        self.claims.push(Claim { about, text: text.into(), range, block, tone });
+    }
+
+    /// The items and then the headings that a block stands under, nearest first.
+    fn parents(&self, block: usize) -> impl Iterator<Item = usize> {
+        let blocks = &self.doc.blocks;
+        let items = std::iter::successors(blocks[block].item, |at| blocks[*at].item);
+        let headings = std::iter::successors(blocks[block].heading, |at| blocks[*at].heading);
+        items.chain(headings).filter(move |parent| *parent < block).take(8)
+    }
+
+    fn context_of(&self, block: usize) -> Arc<[String]> {
+        let mut names = Vec::new();
+        for parent in self.parents(block) {
+            let title = || self.doc.blocks[parent].plain_text();
+            match &self.subjects[parent] {
+                Some(name) => names
+                    .extend([&name.text].into_iter().chain(name.qualifier.iter().rev()).cloned()),
+                // "Client options" is about `Client`.
+                None if matches!(self.doc.blocks[parent].kind, BlockKind::Heading { .. }) => {
+                    let words: Vec<_> = title().split(' ').map(str::to_owned).collect();
+                    names.extend(Some(words).filter(|it| it.len() <= 3).into_iter().flatten());
+                }
+                None => {}
+            }
+        }
+        self.item.map(str::to_owned).into_iter().chain(names).collect()
+    }
+}

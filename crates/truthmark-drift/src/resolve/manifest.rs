@@ -1,0 +1,189 @@
+//! Claims that a manifest decides: tasks, extras and versions.
+
+use truthmark_docs::library::Audience;
+use truthmark_facts::Value;
+use truthmark_facts::manifest::{self, Runner};
+use truthmark_repo::split_name;
+
+use super::Strength::{Explicit, Fair, Strong, Weak};
+use super::{Anchor, Outcome, Resolution, Resolver};
+use crate::claim::Task;
+use crate::code::{Place, SourceFile};
+use crate::name;
+
+impl Resolver<'_> {
+    /// Whether a file lies in the doc's folder, or in one above it.
+    fn is_above(&self, file: &SourceFile) -> bool {
+        file.path.folder().is_empty() || self.page.doc.path.is_under(file.path.folder())
+    }
+
+    pub(super) fn task(&self, task: &Task, word: &str) -> Resolution {
+        let is_for_runner = |file: &SourceFile| manifest::runner(&file.path) == Some(task.runner);
+        let files: Vec<_> =
+            self.surface.manifests().filter(|(file, _)| is_for_runner(file)).collect();
+        let is_chosen = |file: &SourceFile| match &task.folder {
+            Some(folder) => {
+                !file.path.folder().is_empty()
+                    && split_name(folder.trim_end_matches('/')).1
+                        == split_name(file.path.folder()).1
+            }
+            None => self.is_above(file),
+        };
+        let nearest = files
+            .iter()
+            .filter(|(file, _)| is_chosen(file))
+            .max_by_key(|(file, _)| file.path.len());
+        let is_inside = self.works_here()
+            || self.page.audience == Audience::Users && self.page.doc.text().contains("git clone");
+        let anchor = match (is_inside, nearest) {
+            (true, Some(_)) if task.is_certain => Anchor(
+                if self.works_here() { Explicit } else { Strong },
+                "the line runs a task of this repository",
+            ),
+            (true, _) => Anchor(Fair, "the line runs a task of this repository"),
+            (false, _)
+                if name::is_compound(word)
+                    || self.page.doc.path.file_name().starts_with("README") =>
+            {
+                Anchor(Fair, "the task's name is distinctive")
+            }
+            (false, _) => Anchor(Weak, "the task may be the reader's own"),
+        };
+        let found = nearest.into_iter().chain(&files).find_map(|(file, manifest)| {
+            let declared = manifest.tasks.iter().find(|it| it.name == word).map(|it| it.span);
+            let program =
+                manifest.programs.iter().find(|it| it.name == word && task.runner == Runner::Cargo);
+            Some(file.at(declared.or(program.map(|it| it.span))?))
+        });
+        let is_elsewhere = |place: &Place| {
+            nearest.is_some_and(|(file, it)| {
+                !it.tasks_open && file.path != place.file.path && !self.is_above(&place.file)
+            })
+        };
+        if found.as_ref().is_some_and(is_elsewhere) && (task.is_certain || task.folder.is_some()) {
+            let place = nearest.map(|(file, _)| file.at(Default::default()));
+            return match task.folder {
+                Some(_) => Resolution {
+                    place,
+                    ..Resolution::new(Outcome::Missing, anchor.at_most(Fair, anchor.1))
+                },
+                None => Resolution { place, ..Resolution::new(Outcome::Faded, Anchor::NONE) },
+            };
+        } else if let Some(place) = found {
+            let anchor = if place.file.purpose.is_ours() || self.is_above(&place.file) {
+                anchor
+            } else {
+                Anchor::NONE
+            };
+            return Resolution::new(Outcome::Found, anchor).at(place);
+        }
+        let has_program =
+            || files.iter().any(|(_, it)| it.dependencies.iter().any(|it| it.name == word));
+        let is_file = task.runner == Runner::Make && !self.surface.ending_with(word).is_empty();
+        let place = nearest.or(files.first()).map(|(file, _)| file.at(Default::default()));
+        match nearest.is_some_and(|(_, it)| it.tasks_open) {
+            _ if is_file || !task.is_certain && has_program() => {
+                Resolution::unknown("it may be no task")
+            }
+            true if self
+                .surface
+                .our_holders(name::main_word(word), crate::code::Look::Bound)
+                .iter()
+                .any(|it| it.text().contains(word)) =>
+            {
+                Resolution::unknown("the file takes tasks from elsewhere")
+            }
+            true => Resolution { place, ..Resolution::new(Outcome::Faded, Anchor::NONE) },
+            false => Resolution { place, ..Resolution::new(Outcome::Missing, anchor) },
+        }
+    }
+
+    pub(super) fn extra(&self, package: &str, word: &str) -> Resolution {
+        let is_named =
+            |file: &SourceFile, it: &manifest::Manifest| match package.trim_end_matches('/') {
+                "." => self.is_above(file),
+                _ => it.name.as_ref().is_some_and(|it| name::same(&it.name, package)),
+            };
+        let python = self.surface.manifests().filter(|(file, _)| {
+            matches!(file.path.file_name(), "pyproject.toml" | "setup.cfg" | "setup.py")
+        });
+        let files: Vec<_> = python.filter(|(file, it)| is_named(file, it)).collect();
+        let is_sure = package != "." || self.page.audience != Audience::Skills;
+        let anchor = Anchor(if is_sure { Explicit } else { Weak }, "the line installs our package");
+        let found = files.iter().find_map(|(file, it)| {
+            Some(file.at(it.extras.iter().find(|it| name::same(&it.name, word))?.span))
+        });
+        match (found, files.first()) {
+            (Some(place), _) => Resolution::new(Outcome::Found, anchor).at(place),
+            (None, None) => Resolution::foreign(),
+            _ if files.iter().any(|(_, it)| it.extras_open) => {
+                Resolution::unknown("a script supplies the extras")
+            }
+            (None, Some((file, _))) => {
+                Resolution::new(Outcome::Missing, anchor).at(file.at(Default::default()))
+            }
+        }
+    }
+
+    pub(super) fn version(&self, tool: &str, stated: &str, is_minimum: bool) -> Resolution {
+        let mut required = Vec::new();
+        for (file, manifest) in self.surface.manifests().filter(|(file, _)| file.purpose.is_ours())
+        {
+            let is_it = |name: &str| name.eq_ignore_ascii_case(tool);
+            let toolchains = manifest.toolchains.iter().map(|it| (true, it));
+            let all = toolchains
+                .chain(manifest.dependencies.iter().map(|it| (false, it)))
+                .filter(|it| is_it(&it.1.name));
+            required.extend(all.filter_map(|(is_toolchain, it)| {
+                Some((is_toolchain, it.version.as_deref()?, file.at(it.span)))
+            }));
+            let own = manifest
+                .version
+                .as_ref()
+                .filter(|_| manifest.name.as_ref().is_some_and(|it| is_it(&it.name)));
+            required.extend(own.map(|it| (false, it.name.as_str(), file.at(it.span))));
+        }
+        let is_general =
+            matches!(self.page.doc.path.folder().split('/').next(), Some("" | "docs" | "doc"));
+        if !is_general || required.iter().any(|it| self.is_above(&it.2.file)) {
+            required.retain(|it| self.is_above(&it.2.file));
+        }
+        let said = numbers(stated);
+        let equal = required.iter().find(|it| numbers(it.1).starts_with(&said));
+        let lowest =
+            required.iter().filter(|it| !numbers(it.1).is_empty()).min_by_key(|it| numbers(it.1));
+        let Some((is_toolchain, version, place)) = equal.or(lowest) else {
+            return Resolution::foreign();
+        };
+        // A pin such as `.nvmrc` says what contributors use, and not what users need.
+        let is_floor = *is_toolchain
+            && (version.contains(['>', '^', '~'])
+                || matches!(place.file.path.file_name(), "go.mod" | "Cargo.toml"));
+        let anchor = match (is_floor, is_minimum) {
+            (true, true) => Anchor(Strong, "the doc gives the lowest version that works"),
+            _ if self.works_here() || self.surface.is_own_name(tool) => {
+                Anchor(Weak, "the doc names the version in use")
+            }
+            _ => Anchor(
+                if is_minimum { Weak } else { super::Strength::None },
+                "the doc may speak of any version",
+            ),
+        };
+        let outcome = match equal {
+            Some(_) => Outcome::Found,
+            None if said < numbers(version) => Outcome::Differs,
+            None => return Resolution::unknown("the doc asks for more than the manifest"),
+        };
+        Resolution {
+            value: Some(Value::Name((*version).to_owned())),
+            ..Resolution::new(outcome, anchor).at(place.clone()).of(tool)
+        }
+    }
+}
+
+/// `[3, 11]` for `>=3.11,<4`.
+fn numbers(version: &str) -> Vec<u32> {
+    let first = version.trim_start_matches(['>', '=', '^', '~', 'v', ' ']);
+    let first = first.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or_default();
+    first.split('.').map_while(|part| part.parse().ok()).collect()
+}

@@ -1,0 +1,172 @@
+//! The things that have members: a command's flags, a type's fields, a closed set of strings.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use truthmark_facts::commands::Command;
+use truthmark_facts::{Declaration, Kind, Visibility};
+
+use crate::claim::{List, MIN_ENTRIES};
+use crate::code::{Place, Purpose, SourceFile, Surface, last_name};
+use crate::name::{self, Key};
+
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub name: String,
+    pub place: Place,
+    /// A full list would show it: it is not hidden, deprecated or private.
+    pub is_shown: bool,
+}
+
+#[derive(Debug)]
+pub struct Set {
+    pub owner: String,
+    /// `None` for a folder.
+    pub kind: Option<Kind>,
+    /// Never empty.
+    pub members: Vec<Member>,
+    by_name: FxHashMap<Key, usize>,
+}
+
+impl Member {
+    pub fn new(name: &str, place: Place) -> Self {
+        Self { name: name.to_owned(), place, is_shown: true }
+    }
+
+    fn of(place: Place) -> Option<Self> {
+        let it = place.declaration()?;
+        let is_shown = !it.hidden
+            && it.visibility == Visibility::Public
+            && !it.name.starts_with('_')
+            && it.name.len() > 2
+            && it.name != "constructor";
+        Some(Self { name: last_name(&it.name).to_owned(), is_shown, place })
+    }
+}
+
+impl Set {
+    pub fn new(owner: &str, kind: Option<Kind>, members: Vec<Member>) -> Option<Self> {
+        let by_name: FxHashMap<_, _> =
+            members.iter().enumerate().map(|(at, it)| (Key::of(&it.name), at)).collect();
+        (by_name.len() >= MIN_ENTRIES).then(|| Self {
+            owner: owner.to_owned(),
+            kind,
+            members,
+            by_name,
+        })
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Member> {
+        self.by_name.get(&Key::of(name)).map(|at| &self.members[*at])
+    }
+
+    /// Each name once.
+    pub fn shown(&self) -> impl Iterator<Item = &Member> {
+        let members = self.members.iter().enumerate();
+        members
+            .filter(|(at, it)| it.is_shown && self.by_name[&Key::of(&it.name)] == *at)
+            .map(|it| it.1)
+    }
+
+    pub fn listed(&self, list: &List) -> usize {
+        // Only settings have other spellings in docs than in code.
+        let is_exact = matches!(
+            self.kind,
+            Some(Kind::Function | Kind::Method | Kind::Type | Kind::Choice | Kind::Key)
+        );
+        let is_member =
+            |entry: &&String| self.get(entry).is_some_and(|it| !is_exact || it.name == **entry);
+        list.entries.iter().filter(is_member).count()
+    }
+}
+
+fn is_member(it: &Declaration) -> bool {
+    let is_named_in_text = matches!(
+        it.kind,
+        Kind::Flag | Kind::Env | Kind::Choice | Kind::Tool | Kind::ConfigKey | Kind::Command
+    );
+    !it.test
+        && (!it.local || is_named_in_text)
+        && !matches!(it.kind, Kind::Variable | Kind::Module | Kind::Route | Kind::Alias)
+}
+
+/// The sets that one file declares.
+pub fn in_file(file: &Arc<SourceFile>) -> Vec<Set> {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (index, it) in file.facts().declarations.iter().enumerate().filter(|(_, it)| is_member(it))
+    {
+        let section = it.name.rsplit_once('.').map(|it| it.0);
+        groups
+            .entry((it.kind, &it.owner[..], section))
+            .or_default()
+            .extend(Member::of(file.declaration(index)));
+    }
+    let sets = groups.into_iter().filter_map(|((kind, owner, section), members)| {
+        let named = owner
+            .iter()
+            .rev()
+            .map(String::as_str)
+            .find(|it| !it.starts_with("__") && *it != "constructor");
+        Set::new(section.or(named).unwrap_or(file.path.file_name()), Some(kind), members)
+    });
+    sets.collect()
+}
+
+/// Visits each command with the words that lead to it.
+pub fn each_command(commands: &[Command], above: &str, visit: &mut impl FnMut(&Command, &str)) {
+    for command in commands {
+        let path = format!("{above} {}", command.name);
+        visit(command, path.trim());
+        each_command(&command.subcommands, path.trim(), visit);
+    }
+}
+
+pub fn subcommands(command: &Command, path: &str, surface: &Surface) -> Option<Set> {
+    let members = command.subcommands.iter().filter_map(|it| {
+        let place = surface.file(&it.file)?.at(it.span);
+        Some(Member { is_shown: !it.hidden, ..Member::new(&it.name, place) })
+    });
+    Set::new(path, Some(Kind::Command), members.collect())
+}
+
+/// What is registered as `like` is, or the types whose names end as its name does, in its folder.
+/// Both are often one to a file.
+pub fn kin(like: &Place, surface: &Surface) -> Option<Set> {
+    let (folder, model) = (like.file.path.folder(), like.declaration()?);
+    let family = |it: &Declaration| match it.kind {
+        Kind::Tool => it.owner.last().cloned(),
+        _ => {
+            name::parts(&it.name).last().filter(|last| **last != it.name).map(|it| (*it).to_owned())
+        }
+    };
+    let own = family(model)?;
+    let paths = surface.under(folder).filter(|path| path.folder() == folder);
+    let files: Vec<_> = paths
+        .filter_map(|path| surface.file(path))
+        .filter(|it| it.purpose == Purpose::Product && it.text().contains(&own))
+        .collect();
+    crate::code::parse_all(&files);
+    let places = files.iter().flat_map(|file| file.declarations());
+    let alike = places.filter(|it| {
+        it.is(|it| it.kind == model.kind && !it.test && family(it).as_ref() == Some(&own))
+    });
+    Set::new(&format!("{own}s"), Some(model.kind), alike.filter_map(Member::of).collect())
+}
+
+/// The files and folders right inside a folder. Tests and dot files are not shown.
+pub fn in_folder(folder: &str, surface: &Surface) -> Option<Set> {
+    let mut members: Vec<Member> = Vec::new();
+    for path in surface.under(folder) {
+        let name = path[folder.len()..].trim_start_matches('/').split('/').next()?;
+        if members.last().is_none_or(|last| last.name != name) {
+            let place = surface.file(path)?.at(Default::default());
+            let is_plain =
+                !name.starts_with(['.', '_']) && !name.to_lowercase().starts_with("readme");
+            let is_test = truthmark_docs::classify::classify(&path[folder.len()..])
+                == truthmark_docs::classify::Class::Test;
+            members.push(Member { is_shown: is_plain && !is_test, ..Member::new(name, place) });
+        }
+    }
+    Set::new(&format!("{folder}/"), None, members)
+}

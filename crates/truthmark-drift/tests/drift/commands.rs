@@ -1,0 +1,94 @@
+//! Command lines, tasks, routes and versions.
+
+use super::{check_docs, check_new};
+
+const MANIFEST: &str = "[project]\nname = \"oven\"\nrequires-python = \">=3.9\"\n\
+    [project.scripts]\noven = \"cli:main\"\n[project.optional-dependencies]\nsteam = []\n";
+const CLI: &str = "import argparse\n\ndef main():\n  p = argparse.ArgumentParser(prog='oven')\n  \
+    sub = p.add_subparsers()\n  bake = sub.add_parser('bake')\n  bake.add_argument('tray')\n  \
+    bake.add_argument('--heat')\n  clean = sub.add_parser('clean')\n  \
+    clean.add_argument('--deep', action='store_true')\n  p.parse_args()\n";
+
+#[test]
+fn a_new_command_line_is_checked_against_the_programs_tree() {
+    check_new(
+        &[("pyproject.toml", MANIFEST), ("cli.py", CLI)],
+        "README.md",
+        &[
+            ("```sh\noven bake top --heat 3 && oven clean --deep\n```", ""),
+            ("```sh\noven roast top\n```", "error gone 2"),
+            (
+                "```console\n$ uv run oven bake top \\\n    --steam\noven says hello\n```",
+                "error gone 3",
+            ),
+            ("Run `oven bake top --deep`.", "error member 1"),
+            ("```sh\noven bake\n```", "review member 2"),
+            ("Start with `oven bake`, or `oven <command> --deep`.", ""),
+            ("There is no `oven roast`.", ""),
+            ("Run `stove roast --steam`.", ""),
+            ("`pip install \"oven[steam]\"`", ""),
+            ("`pip install \"oven[grill]\" \"stove[gas]\"`", "error gone 1"),
+        ],
+    );
+}
+
+#[test]
+fn a_task_is_looked_up_where_the_line_runs_it() {
+    let code = [
+        ("package.json", r#"{"scripts": {"test": "jest"}}"#),
+        ("web/package.json", r#"{"scripts": {"serve": "vite"}}"#),
+        ("justfile", "lint:\n  ruff\n"),
+        ("Makefile", "include rules.mk\n"),
+    ];
+    check_new(
+        &code,
+        "AGENTS.md",
+        &[
+            ("Run `npm test`, `just lint` and `cd web && npm run serve`.", ""),
+            ("Run `npm run preheat`.", "error gone 1"),
+            ("Run `just check`.", "error gone 1"),
+            ("Run `pnpm vitest`, `make anything` or `cargo build`.", ""),
+        ],
+    );
+    check_new(&code, "docs/start.md", &[("Run `npm run preheat`.", "")]);
+}
+
+#[test]
+fn a_route_and_a_header_go_with_their_code() {
+    let app = "MODE = \"X-Oven-Readonly\"\n\n@app.get(\"/v1/loaves/{id}\")\n\
+        def loaf(request):\n  return request.headers.get(MODE)\n";
+    check_docs(
+        &[("app.py", app)],
+        |repo| _ = repo.edit("app.py", "loaves", "breads").edit("app.py", "Readonly", "Read-Only"),
+        &[
+            ("Call `GET /v1/loaves/:id`.", "error gone 1"),
+            ("Call `GET /v2/trays`.", ""),
+            ("Send `X-Oven-Readonly`.", "error gone 1"),
+        ],
+    );
+}
+
+#[test]
+fn a_minimum_version_follows_the_manifest() {
+    check_docs(
+        &[("pyproject.toml", MANIFEST)],
+        |repo| _ = repo.edit("pyproject.toml", "3.9", "3.11"),
+        &[
+            ("It needs Python 3.9 or later.", "error value 1"),
+            ("It needs Python 3.12+.", ""),
+            ("Python 3.9 added this syntax.", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_rare_value_is_doubted_wherever_else_the_doc_has_it() {
+    check_docs(
+        &[("app.py", "HTTP_PORT = 8431\n")],
+        |repo| _ = repo.edit("app.py", "8431", "9000"),
+        &[(
+            "`HTTP_PORT` defaults to 8431.\n\nOpen <http://localhost:8431>.",
+            "error value 1, review value 3",
+        )],
+    );
+}

@@ -1,0 +1,97 @@
+//! What must hold for any change and any doc.
+
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+use truthmark_testkit::{TestRepo, seeded};
+
+use super::{audit, drift};
+
+const PARTS: [&str; 4] = [
+    "IDLE_WAIT = 30\n",
+    "def load_user(id, fresh=True):\n    return id\n",
+    "class Cache:\n    def drop_all(self):\n        return 1\n",
+    "token = os.environ['APP_TOKEN']\n",
+];
+const DOC: &str = "`IDLE_WAIT` defaults to 30.\n\nCall `load_user(id, fresh)`.\n\n\
+    Call `Cache.drop_all()`.\n\nSet `APP_TOKEN`.\n";
+const PIECES: &[&str] = &[
+    "`",
+    "```sh\n",
+    "```py\n",
+    "```yaml\n",
+    "```\n",
+    "\n",
+    "\n\n",
+    " ",
+    "- ",
+    "## ",
+    "| ",
+    "|-|-|\n",
+    "é",
+    "默认",
+    "IDLE_WAIT",
+    "load_user",
+    "(",
+    ")",
+    "=",
+    ".",
+    ", ",
+    "'",
+    "\"",
+    " defaults to ",
+    "(default)",
+    "30",
+    "--",
+    "-x",
+    "oven ",
+    "src/a.py",
+    "├── ",
+    "[a](",
+    "#",
+    "/",
+    "*",
+    "@",
+    ": ",
+    "import ",
+    "class ",
+    "Python 3.",
+    "npm run ",
+    "GET ",
+];
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn unrelated_edits_change_no_verdict(kept in subsequence(PARTS.to_vec(), 0..4), others in 1..120usize) {
+        let repo = TestRepo::with(&[("app.py", &PARTS.concat()), ("README.md", DOC)]);
+        let alone = drift(repo.write("app.py", kept.concat()));
+        let filler: String = (0..others).map(|n| format!("STEP_{n} = {n}\ndef step_{n}(): pass\n")).collect();
+        repo.write("app.py", kept.concat() + &filler);
+        (0..others / 4).for_each(|n| _ = repo.write(&format!("more/m{n}.py"), format!("SIZE_{n} = 30\n")));
+        prop_assert_eq!(drift(&repo), alone);
+    }
+
+    #[test]
+    fn a_move_or_a_reformat_gives_no_finding(parts in Just(PARTS.to_vec()).prop_shuffle(), cut in 0..=4usize, indent in select(vec!["\t", "  "])) {
+        let repo = TestRepo::with(&[("app.py", &PARTS.concat()), ("README.md", DOC)]);
+        let restyled = |parts: &[&str]| parts.join("\n# Next.\n").replace("    ", indent).replace('\'', "\"").replace('\n', "\r\n");
+        repo.write("app.py", restyled(&parts[..cut])).write("lib/rest.py", restyled(&parts[cut..]));
+        prop_assert_eq!(drift(&repo), "");
+    }
+
+    #[test]
+    fn an_audit_agrees_with_the_change(kept in subsequence(PARTS.to_vec(), 0..4)) {
+        let repo = TestRepo::with(&[("app.py", &PARTS.concat()), ("README.md", DOC)]);
+        let found = drift(repo.write("app.py", kept.concat()));
+        prop_assert_eq!(audit(repo.commit("change")), found);
+    }
+
+    #[test]
+    fn no_doc_makes_it_panic(docs in prop::collection::vec(prop::collection::vec(select(PIECES), 0..30), 150)) {
+        let repo = TestRepo::with(&[("app.py", &PARTS.concat()), ("package.json", r#"{"name": "oven"}"#)]);
+        docs.iter().enumerate().for_each(|(n, doc)| _ = repo.write(&format!("dev/d{n}.md"), doc.concat()));
+        repo.commit("docs").write("app.py", "IDLE_WAIT = 45\n");
+        prop_assert!(drift(&repo).len() + audit(&repo).len() > 0);
+    }
+}

@@ -1,0 +1,79 @@
+//! Claims that never held, in the lines that a change adds.
+
+use truthmark_testkit::TestRepo;
+
+use super::{check_new, drift};
+
+const CODE: [(&str, &str); 5] = [
+    ("pyproject.toml", "[project]\nname = \"oven\"\n"),
+    ("oven/__init__.py", "from .tray import Tray, load_tray\n"),
+    (
+        "oven/tray.py",
+        "class Tray:\n  def lift(self): pass\n\ndef load_tray(shelf, max_weight=3): pass\n",
+    ),
+    ("docs/guide.md", "# Guide\n\n## Heat\n"),
+    (".gitignore", "oven/built/\n"),
+];
+
+#[test]
+fn an_example_that_imports_our_package_is_checked() {
+    let cases = [
+        ("from oven import Tray, load_tray\nload_tray(1, max_weight=2)\nTray().lift()", ""),
+        ("from oven import Rack", "error gone 2"),
+        ("from oven.rack import Rack", "error file-gone 2"),
+        ("from oven import load_tray\nload_tray(1, max_height=2)", "error gone 3"),
+        ("from oven import load_tray\nload_tray(max_weight=2)", "review member 3"),
+        ("from oven import load_tray\nload_tray(...)", ""),
+        ("from oven import Tray\nTray.tilt_over()", "error gone 3"),
+        ("from stove import Rack, load_tray\nload_tray(max_height=2)", ""),
+    ];
+    for (code, expected) in cases {
+        check_new(&CODE, "README.md", &[(&format!("```python\n{code}\n```"), expected)]);
+    }
+}
+
+#[test]
+fn a_default_that_the_code_never_had_is_found() {
+    check_new(
+        &CODE,
+        "README.md",
+        &[
+            ("## `load_tray`\n\n- `max_weight` (default: `5`)", "error value 3"),
+            ("`max_weight` defaults to 5.", "review value 1"),
+            ("`max_weight` defaults to 3.", ""),
+            ("Set `max_weight` to 5.", ""),
+        ],
+    );
+}
+
+#[test]
+fn paths_and_links_are_checked_where_the_reader_works_in_this_repository() {
+    check_new(
+        &CODE,
+        "AGENTS.md",
+        &[
+            ("@docs/guide.md\n@docs/rules.md", "error file-gone 2"),
+            ("See [heat](docs/guide.md#heat) and `oven/tray.py`.", ""),
+            ("See [steam](docs/guide.md#steam).", "error file-gone 1"),
+            ("See [steam](docs/steam.md).", "error file-gone 1"),
+            ("See `oven/rack.py`.", "review file-gone 1"),
+            ("Create `oven/rack.py`.", ""),
+            ("See `oven/my_rack.py`, `oven/built/x.py`, `text/plain` and `other/rack.py`.", ""),
+        ],
+    );
+    check_new(&CODE, "docs/start.md", &[("See `oven/rack.py`.", "")]);
+}
+
+#[test]
+fn a_false_line_that_only_moves_is_not_this_changes() {
+    let line = "Run `just preheat`.\n";
+    let repo =
+        TestRepo::with(&[("justfile", "bake:\n  true\n"), ("AGENTS.md", line), ("CLAUDE.md", "")]);
+    assert_eq!(drift(repo.write("AGENTS.md", "# Rules\n").write("CLAUDE.md", line)), "");
+}
+
+#[test]
+fn a_renamed_heading_breaks_the_links_of_other_docs() {
+    let repo = TestRepo::with(&[CODE[3], ("README.md", "See [heat](docs/guide.md#heat).\n")]);
+    assert_eq!(drift(repo.edit("docs/guide.md", "Heat", "Warmth")), "error file-gone 1");
+}

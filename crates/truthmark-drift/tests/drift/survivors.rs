@@ -1,0 +1,161 @@
+//! Names that left one place in the code, and still work.
+
+use truthmark_testkit::TestRepo;
+
+use super::{check_docs, drift};
+
+#[test]
+fn a_flag_outlives_its_copy_in_a_completion_script() {
+    let parser = "fn app() { Command::new(\"shop\").arg(Arg::new(LIST).long(\"list\")); }\n";
+    check_docs(
+        &[("src/app.rs", parser), ("completions/shop.bash", "case $1 in\n  --list) ;;\nesac\n")],
+        |repo| _ = repo.remove("completions/shop.bash"),
+        &[("Run `shop --list`.", "")],
+    );
+}
+
+#[test]
+fn a_flag_may_move_into_a_helper_or_another_file() {
+    let before = "fn app() { Arg::new(\"a\").long(\"show-stats\"); Arg::new(\"b\").long(\"zero-stats\"); }\n";
+    check_docs(
+        &[("src/app.rs", before)],
+        |repo| _ = repo.write("src/app.rs", "fn app() { switch(\"show-stats\"); }\n"),
+        &[("Pass `--show-stats`.", ""), ("Pass `--zero-stats`.", "error gone 1")],
+    );
+    let command = "@cli.command()\ndef sync_all():\n    pass\n";
+    check_docs(
+        &[("shop/cli.py", &format!("import click\n\n{command}"))],
+        |repo| _ = repo.write("shop/cli.py", "import click\n").write("shop/sync.py", command),
+        &[("Run `shop sync-all`.", "")],
+    );
+}
+
+#[test]
+fn libraries_supply_help_and_short_flags_are_everyones() {
+    let code = "p.add_argument(\"-h\", \"--help\")\np.add_argument(\"-D\", \"--depth\")\n";
+    check_docs(
+        &[("shop/app.py", code)],
+        |repo| _ = repo.write("shop/app.py", ""),
+        &[
+            ("Run `shop --help`.", ""),
+            ("Run `cargo clippy -- -D warnings`.", ""),
+            ("`-D, --define` sets a name.", ""),
+            ("Run `shop -D 1`.", "error gone 1"),
+        ],
+    );
+}
+
+#[test]
+fn a_positional_parameter_may_take_another_name() {
+    let other = ("src/other.js", "export function emit(listener, type) {}\n");
+    let code = "export function subscribe(type, listener) { return [type, listener] }\n";
+    let doc = "## subscribe(type, listener)";
+    check_docs(
+        &[("src/events.js", code), other],
+        |repo| _ = repo.write("src/events.js", code.replace("listener", "handler")),
+        &[(doc, ""), ("## subscribe\n\n- `listener`: what to call", "review renamed 3")],
+    );
+    check_docs(
+        &[("src/events.js", code), other],
+        |repo| _ = repo.write("src/events.js", code.replace(", listener", "")),
+        &[(doc, "error member 1")],
+    );
+}
+
+#[test]
+fn a_namespace_may_become_an_object() {
+    let session = "class Session {\n  func request() {}\n}\n";
+    check_docs(
+        &[("Session.swift", session), ("Net.swift", "enum Net {\n  static func request() {}\n}\n")],
+        |repo| _ = repo.write("Net.swift", "let Net = Session()\n"),
+        &[("Call `Net.request()`.", "")],
+    );
+}
+
+#[test]
+fn a_private_field_is_not_its_property() {
+    let property = "  @property\n  def dev_mode(self):\n    return 1\n";
+    let class =
+        |field| format!("class Env:\n  def __init__(self):\n    self.{field} = None\n{property}");
+    check_docs(
+        &[("env.py", &class("_dev_mode"))],
+        |repo| _ = repo.write("env.py", class("ready")),
+        &[("## Env\n\n- `dev_mode`", "")],
+    );
+}
+
+#[test]
+fn a_package_is_not_our_file_of_the_same_name() {
+    let manifest = ("package.json", r#"{"name": "shop"}"#);
+    check_docs(
+        &[
+            ("src/context.ts", "export function useContext() {}\n"),
+            ("src/react.ts", "1\n"),
+            manifest,
+        ],
+        |repo| _ = repo.remove("src/context.ts"),
+        &[
+            ("```js\nimport { useContext } from 'react'\n```", ""),
+            ("```js\nimport { useContext } from 'shop'\n```", "error gone 2"),
+            ("Call `React.useContext`.", "review gone 1"),
+        ],
+    );
+}
+
+#[test]
+fn an_empty_default_may_defer_to_the_old_one() {
+    let flag = |default| {
+        format!("package main\nvar table = flag.String(\"table\", \"{default}\", \"the table\")\n")
+    };
+    check_docs(
+        &[
+            ("main.go", &flag("versions")),
+            ("db.go", "package main\nconst Fallback = \"versions\"\n"),
+        ],
+        |repo| _ = repo.write("main.go", flag("")),
+        &[("`--table` defaults to `versions`.", "review value 1")],
+    );
+}
+
+#[test]
+fn a_key_outlives_the_derive_that_spelled_it() {
+    let fields = "struct Config { db_urls: u8 }\n";
+    let derived =
+        format!("#[derive(Deserialize)]\n#[serde(rename_all = \"kebab-case\")]\n{fields}");
+    check_docs(
+        &[("src/config.rs", &derived)],
+        |repo| {
+            _ = repo.write(
+                "src/config.rs",
+                format!("{fields}fn read() {{ table.take(\"db-urls\"); }}\n"),
+            )
+        },
+        &[("# Config\n\n## `db-urls`", "")],
+    );
+}
+
+#[test]
+fn a_name_may_be_the_examples_or_a_files() {
+    check_docs(
+        &[("app.js", "export function run_tests() { return process.env.SHOP_ID }\n")],
+        |repo| _ = repo.write("app.js", ""),
+        &[
+            ("```js\nconnect({ id: process.env.SHOP_ID })\n```", "review gone 2"),
+            ("```js\nprocess.env.SHOP_ID = 'a'\n```", "error gone 2"),
+            ("Start `run_tests.sh`.", ""),
+        ],
+    );
+}
+
+#[test]
+fn pasted_output_holds_while_the_code_prints_it() {
+    let code = |name| format!("def {name}():\n    log.debug(\"receive_event for stream %s\", 1)\n");
+    check_docs(
+        &[("app.py", &code("receive_event"))],
+        |repo| _ = repo.write("app.py", code("await_event")),
+        &[
+            ("```\nDEBUG receive_event for stream 1\n```", ""),
+            ("Call `receive_event`.", "error renamed 1"),
+        ],
+    );
+}
