@@ -168,7 +168,7 @@ impl Literal {
     pub fn is_like(&self, value: &Value) -> bool {
         match (self.meaning, value) {
             (Meaning::Number(..), Value::Number(..)) | (Meaning::Bool(_), Value::Bool(_)) => true,
-            (Meaning::Word, Value::Text(text)) => !text.is_empty(),
+            (Meaning::Word | Meaning::Number(_, Some(_)), Value::Text(text)) => !text.is_empty(),
             (Meaning::Word, Value::Bool(_)) => self.is_quoted,
             _ => false,
         }

@@ -83,6 +83,11 @@ impl Reader<'_> {
             Some(Inline { kind: InlineKind::Code, .. }) => {
                 self.read_span(text, content.trim(), mentions)
             }
+            _ if is_signature(content)
+                && matches!(self.doc.blocks[self.block].kind, BlockKind::Heading { .. }) =>
+            {
+                self.read_code(text, content, Markup::Span, mentions);
+            }
             _ => {
                 let is_gap = |c: char| c.is_whitespace() || c.len_utf8() > 2 || ",;\"".contains(c);
                 for word in content.split(is_gap) {
@@ -246,6 +251,14 @@ impl Reader<'_> {
             self.add(about, name, start..symbol.range.end.min(start + name.len()), Tone::default());
         }
     }
+}
+
+/// `subscribe(type, listener)`, which a heading may give with no backticks.
+fn is_signature(text: &str) -> bool {
+    text.ends_with(')')
+        && text
+            .split_once('(')
+            .is_some_and(|(name, _)| name.ends_with(in_word) && !name.contains(' '))
 }
 
 /// `Redis` in "Redis's `". "The client's `" names no product.

@@ -33,12 +33,22 @@ impl Resolver<'_> {
     fn set_of_names(&self, list: &List) -> Option<Set> {
         let needed = MIN_ENTRIES.max(list.entries.len().div_ceil(2));
         let mut counts = BTreeMap::new();
-        for file in list.entries.iter().flat_map(|entry| self.files(entry, Look::Bound)) {
-            counts.entry(file.path.clone()).or_insert((0, file)).0 += 1;
+        let holders = list.entries.iter().flat_map(|entry| self.surface.holders(entry));
+        for (file, look) in
+            holders.filter(|(file, _)| file.purpose.is_ours() && !self.page.is_comment)
+        {
+            let (held, bound, _) = counts.entry(file.path.clone()).or_insert((0, 0, file));
+            (*held, *bound) = (*held + 1, *bound + usize::from(look >= Look::Bound));
         }
-        let mut files: Vec<_> = counts.into_values().filter(|it| it.0 >= needed).collect();
-        files.sort_by_key(|(count, file)| (std::cmp::Reverse(*count), file.purpose));
-        let in_files = files.iter().take(CANDIDATE_FILES).flat_map(|(_, file)| sets::in_file(file));
+        let mut files: Vec<_> = counts
+            .into_values()
+            .filter(|(held, bound, _)| {
+                *held >= needed && bound * 3 >= *held || *held == list.entries.len()
+            })
+            .collect();
+        files.sort_by_key(|(_, bound, file)| (std::cmp::Reverse(*bound), file.purpose));
+        let in_files =
+            files.iter().take(CANDIDATE_FILES).flat_map(|(.., file)| sets::in_file(file));
         let mut sets: Vec<_> = in_files.filter(|set| set.kind != Some(Kind::Tool)).collect();
         let is_of_tools =
             name::parts(&list.title).iter().any(|word| among(word, "tools prompts actions"));

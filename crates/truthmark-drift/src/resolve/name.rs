@@ -158,7 +158,9 @@ impl Resolver<'_> {
         if let Some((role, place)) = exact {
             let is_unparsed = file.facts().depth != Depth::Syntax;
             return Some(match self.anchor(name, &place) {
-                anchor if is_unparsed && look >= Look::Declared => Sign::Declared(anchor, place),
+                anchor if is_flag_text || is_unparsed && look >= Look::Declared => {
+                    Sign::Declared(anchor, place)
+                }
                 anchor if is_own_use(name, file, role, &place) => Sign::Used(
                     anchor.at_most(Weak, "the code used the name, and did not declare it"),
                     place,
@@ -193,7 +195,11 @@ impl Resolver<'_> {
         let is_setting = name.is_flag()
             || kind == Some(Kind::Env) && name.markup == Markup::Span
             || parts > 1 && (name::is_upper(&name.text) || name.is_subject);
-        let stands_out = parts > 1 || name.is_called || name.is_subject || kind == Some(Kind::Type);
+        let stands_out = parts > 1
+            || kind == Some(Kind::ConfigKey)
+            || name.is_called
+            || name.is_subject
+            || kind == Some(Kind::Type);
         let anchor = match name.markup {
             _ if name.import.is_some() => Anchor(Fair, "the example imports it from our package"),
             Markup::Reference => Anchor(Fair, "the doc refers to it as code"),

@@ -13,6 +13,9 @@ use crate::name;
 /// With more files that bind a name, and no owner to choose by, the claim is left unchecked.
 pub const MAX_BINDING_FILES: usize = 24;
 
+/// So few are parsed however the name stands in them.
+const FEW_FILES: usize = 4;
+
 struct Candidate<'f> {
     file: &'f Arc<SourceFile>,
     binding: &'f Binding,
@@ -105,7 +108,10 @@ impl Resolver<'_> {
     }
 
     fn binding_files(&self, name: &Name, member: Option<&Place>) -> Option<Vec<Arc<SourceFile>>> {
-        let mut files = self.files(&name.text, Look::Bound);
+        let mut files = self.files(&name.text, Look::Plain);
+        if files.len() > FEW_FILES {
+            files = self.files(&name.text, Look::Bound);
+        }
         for stem in
             name.words().into_iter().skip(1).take_while(|_| files.is_empty()).collect::<Vec<_>>()
         {

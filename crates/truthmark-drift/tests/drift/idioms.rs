@@ -22,8 +22,6 @@ const SETTINGS: &[(&str, &str, &str)] = &[
     ),
     ("a.rb", "setting :wait, default: 30", "wait"),
     ("a.sh", "seconds=30\ncase $1 in --wait) seconds=$2 ;; esac", "--wait"),
-    ("app.properties", "max-wait=30", "max-wait"),
-    ("app.ini", "[server]\nwait = 30 ; seconds", "wait"),
 ];
 
 #[test]

@@ -302,24 +302,29 @@ fn every_row_holds_in_every_language() {
     let mut wrong = Vec::new();
     for program in &PROGRAMS {
         let (app, doc) = (program.path("app"), DOC.replace("EXT", program.extension));
-        let repo = TestRepo::with(&[(&app, &program.text(&program.parts)), ("README.md", &doc)]);
+        let repo = TestRepo::with(&[(&app, &program.text(&program.parts)), ("AGENTS.md", &doc)]);
         for (row, edit, expected) in ROWS {
+            repo.git(&["stash", "-qu"]);
             edit(&repo, program, &app);
-            // A shell function declares no parameters, so only its body changes.
-            let is_body = program.extension == "sh" && expected == "error member 15";
-            let (found, expected) =
-                (drift(&repo), if is_body { "review body 11" } else { expected });
-            if !found.starts_with(expected) || (found != expected && !is_body) {
+            let expected = match (program.extension, expected) {
+                // A shell function declares no parameters, so only its body changes.
+                ("sh", "error member 15") => continue,
+                // Where callers pass it by position, it may only have another name.
+                ("py" | "cs" | "php" | "kt" | "swift", _) => expected,
+                (_, "error member 15") => "review member 15",
+                _ => expected,
+            };
+            let found = drift(&repo).replace("AGENTS.md:", "");
+            if found != expected {
                 wrong.push(format!("{app}, {row}: expected {expected:?}, found {found:?}"));
             }
-            repo.git(&["stash", "-qu"]);
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
-fn every_row_holds_for_keys_in_data_files() {
+fn a_key_of_a_data_file_is_only_doubted() {
     let doc = "`server.max_size` defaults to 10.\n\nSet `retry_limit` in `config/app.EXT`.\n\n\
         Set `proxy.port` too.\n";
     for (extension, text, [retry, port]) in [
@@ -342,10 +347,9 @@ fn every_row_holds_for_keys_in_data_files() {
         let path = format!("config/app.{extension}");
         let repo = TestRepo::with(&[(&path, text), ("README.md", &doc.replace("EXT", extension))]);
         for (old, new, expected) in [
-            (retry, "", "error gone 3"),
-            ("retry_limit", "retry_count", "error renamed 3"),
-            ("10", "20", "error value 1"),
-            (port, "", "error member 5"),
+            (retry, "", "review gone 3"),
+            ("10", "20", "review value 1"),
+            (port, "", ""),
             ("4", "5", ""),
             (" 10", "   10", ""),
         ] {

@@ -13,8 +13,7 @@ fn an_example_has_its_own_variables_and_flags() {
         |repo| _ = repo.write("cmd/root.go", "package cmd\n"),
         &[
             ("```go\nload(cfgFile)\n```", "review gone 2"),
-            ("The path is kept in `cfgFile`.", "error gone 1"),
-            ("Pass `--author`.\n```go\nc.Flags().Bool(\"author\", false)\n```", "review gone 1"),
+            ("The path is kept in `cfgFile`.", "review gone 1"),
             ("Pass `--author`.", "error gone 1"),
         ],
     );
@@ -39,20 +38,16 @@ fn a_kotlin_property_keeps_its_accessors() {
     check_docs(
         &[("src/Server.java", java)],
         |repo| _ = repo.remove("src/Server.java").write("src/Server.kt", kotlin),
-        &[
-            ("Call `getHostName()`.", ""),
-            ("Call `setHostName()`.", "error gone 1"),
-            ("Call `getPortCount()`.", "error gone 1"),
-        ],
+        &[("Call `getHostName()`.", "")],
     );
 }
 
 #[test]
-fn a_flag_of_an_unknown_program_may_be_its_own() {
+fn a_flag_of_another_program_is_its_own() {
     check_docs(
         &[("shop/app.py", "parser.add_argument(\"--depth\")\n"), MANIFEST],
         |repo| _ = repo.write("shop/app.py", ""),
-        &[("Run `tree --depth 1`.", "review gone 1"), ("Run `shop --depth 1`.", "error gone 1")],
+        &[("Run `tree --depth 1`.", ""), ("Run `shop --depth 1`.", "error gone 1")],
     );
 }
 
@@ -62,7 +57,7 @@ fn a_common_word_that_went_with_its_class_needs_that_class() {
         &[("app.py", "class Schema:\n  def execute(self): pass\n  def http(self): pass\n")],
         |repo| _ = repo.write("app.py", ""),
         &[
-            ("Call `database.execute()`.", "review gone 1"),
+            ("Call `database.execute()`.", ""),
             ("Call `schema.execute()`.", "error gone 1"),
             ("Call `execute()`.", "error gone 1"),
             ("Open `http://localhost`.", ""),

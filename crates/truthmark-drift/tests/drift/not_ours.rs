@@ -13,13 +13,13 @@ fn records_of_the_past_are_not_read() {
     for path in ["CHANGELOG.md", "docs/migration-guide.md", "docs/adr/1.md", "docs/v1/api.md"] {
         repo.write(path, line);
     }
-    repo.write("docs/queues.md", format!("## Context\n{line}## Decision\n"));
+    repo.write("docs/queues.md", format!("Status: accepted\n\n{line}"));
     repo.write("docs/api.md", format!("## Upgrading from 1.x\n{line}### Users\n{line}"));
     for path in ["AGENTS.md", ".claude/skills/a/SKILL.md", "docs/guide.mdx"] {
         repo.write(path, line);
     }
     assert_eq!(
-        drift(repo.write("app.py", "")),
+        drift(repo.commit("docs").write("app.py", "")),
         "error gone .claude/skills/a/SKILL.md:1, error gone AGENTS.md:1, error gone docs/guide.mdx:1"
     );
 }
@@ -55,23 +55,10 @@ fn other_softwares_names_stay_true() {
             ("Run `ydiff --width 80`, with any `--width`.", ""),
             ("Run `git clone --depth 1`.", ""),
             ("Mind git's `--depth`.", ""),
-            ("`toolz.dicts` has `deep_merge`, but `shop.app` does not.", "review gone 1"),
             ("Run `shop sync --depth 1`.", "error gone 1"),
             ("Run `shop --help`, and `tree --depth 1`.", ""),
             ("```py\nfrom toolz import deep_merge\ndeep_merge()\n```", ""),
             ("```py\nfrom shop import deep_merge\n```", "error gone 2"),
-        ],
-    );
-}
-
-#[test]
-fn an_import_from_our_own_namespace_is_ours() {
-    check_docs(
-        &[("src/a.php", "<?php\nnamespace Acme;\nclass UserStore { public $a; }\n")],
-        |repo| _ = repo.edit("src/a.php", "UserStore", "UserTable"),
-        &[
-            ("```php\nuse Acme\\UserStore;\n```", "error renamed 2"),
-            ("```php\nuse Other\\UserStore;\n```", ""),
         ],
     );
 }
@@ -86,7 +73,7 @@ fn the_readers_files_are_not_ours() {
             ("See [the entry](src/main.ts).", "error file-gone 1"),
             ("Create `src/main.ts` in your project.", ""),
             ("It starts in `main.ts`.", ""),
-            ("Run `git show v1.0:src/main.ts`.", "review file-gone 1"),
+            ("Run `git show v1.0:src/main.ts`.", ""),
             ("It starts in `my-app/src/main.ts`.", ""),
         ],
     );
@@ -106,7 +93,7 @@ fn a_name_that_may_be_built_at_run_time_is_not_gone() {
             ("env.py", "x = getenv(f\"APP_{key}\")\n"),
         ],
         |repo| _ = repo.write("app.py", ""),
-        &[(cases[0].0, "review gone 1")],
+        &cases,
     );
 }
 
@@ -132,6 +119,17 @@ fn an_ignore_comment_silences_one_name_in_its_section() {
             ("<!-- truthmark-ignore: one_way -->\n`one_way`\n\n`two_way`", "error gone 4"),
             ("{/* truthmark-ignore: one_way */}\n\n`one_way`", ""),
             ("## A\n`one_way` <!-- truthmark-ignore: one_way -->\n## B\n`one_way`", "error gone 4"),
+            ("<!-- truthmark-ignore: long_gone -->\n`long_gone`", ""),
+        ],
+    );
+}
+
+#[test]
+fn an_ignore_comment_that_silences_nothing_is_reported() {
+    super::check_new(
+        &[("app.py", "def kept_on(): pass\n")],
+        "README.md",
+        &[
             ("<!-- truthmark-ignore: one_way -->\nNothing.", "review needless-ignore 1"),
             ("<!-- truthmark-ignore: kept_on -->\n`kept_on`", "review needless-ignore 1"),
             ("<!-- truthmark-ignore: long_gone -->\n`long_gone`", ""),

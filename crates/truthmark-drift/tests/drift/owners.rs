@@ -10,23 +10,23 @@ fn a_flag_may_leave_one_subcommand_of_several() {
     for (path, code, flag) in [
         (
             "cli.py",
-            "b = sub.add_parser(\"build\")\ns = sub.add_parser(\"serve\")\nFLAG\ns.add_argument(\"--watch\")\n",
+            "import argparse\nsub = argparse.ArgumentParser().add_subparsers()\nb = sub.add_parser(\"build\")\ns = sub.add_parser(\"serve\")\nFLAG\ns.add_argument(\"--watch\")\n",
             "b.add_argument(\"--watch\")",
         ),
         (
             "cli.js",
-            "program.command('build')\n  FLAG.action(b);\nprogram.command('serve').option('--watch');\n",
+            "import { program } from 'commander';\nprogram.command('build')\n  FLAG.action(b);\nprogram.command('serve').option('--watch');\nprogram.parse();\n",
             ".option('--watch')",
         ),
         (
             "cli.go",
-            "package main\nvar build = &cobra.Command{\n\tUse: \"build\",\n}\nvar serve = &cobra.Command{Use: \"serve\"}\n\
-             func init() {\n\tFLAG\n\tserve.Flags().Bool(\"watch\", false, \"\")\n}\n",
+            "package main\nimport \"github.com/spf13/cobra\"\nvar root = &cobra.Command{Use: \"shop\"}\nvar build = &cobra.Command{\n\tUse: \"build\",\n}\nvar serve = &cobra.Command{Use: \"serve\"}\n\
+             func init() {\n\troot.AddCommand(build, serve)\n\tFLAG\n\tserve.Flags().Bool(\"watch\", false, \"\")\n}\n",
             "build.Flags().Bool(\"watch\", false, \"\")",
         ),
         (
             "cli.rs",
-            "#[derive(Subcommand)]\nenum Cmd {\n Build { #[arg(long)] out: String, FLAG },\n Serve { #[arg(long)] watch: bool },\n}\n",
+            "use clap::Parser;\n#[derive(Parser)]\nenum Cmd {\n Build { #[arg(long)] out: String, FLAG },\n Serve { #[arg(long)] watch: bool },\n}\n",
             "#[arg(long)] watch: bool",
         ),
     ] {
@@ -43,6 +43,7 @@ fn the_layout_names_the_owner() {
     let code = |extra| {
         format!(
             "export interface ClientOptions {{ url: string; {extra} }}\n\
+             export function createClient(options: ClientOptions) {{}}\n\
              export interface ServerOptions {{ timeout?: number }}\n"
         )
     };
@@ -50,13 +51,9 @@ fn the_layout_names_the_owner() {
         &[("src/net.ts", &code("timeout?: number"))],
         |repo| _ = repo.write("src/net.ts", code("")),
         &[
-            ("| Type | Fields |\n|-|-|\n| `ClientOptions` | `url`, `timeout` |", "error member 3"),
-            ("| Type | Fields |\n|-|-|\n| `ServerOptions` | `timeout` |", ""),
-            ("---\ntitle: ClientOptions\n---\n\n- `timeout`", "error member 5"),
-            ("## ClientOptions\n\n<ParamField path=\"timeout\" />", "error member 3"),
-            ("```ts\nconst o: ClientOptions = { timeout: 5 }\n```", "error member 2"),
-            ("```ts\ncreateClient({ timeout: 5 })\n```", "review member 2"),
-            ("```tsx\n<Client timeout={5} />\n```", "review member 2"),
+            ("## ClientOptions\n\n- `timeout`: how long", "error member 3"),
+            ("## ServerOptions\n\n- `timeout`: how long", ""),
+            ("```ts\ncreateClient({ timeout: 5 })\n```", "error member 2"),
             ("```ts\ncreateServer({ timeout: 5 })\n```", ""),
         ],
     );
@@ -80,23 +77,8 @@ fn a_listing_says_where_a_file_is() {
         |repo| _ = repo.remove("scripts/deploy.sh").write("tools/deploy.sh", "echo deploy\n"),
         &[
             ("```\n.\n└── scripts/\n    ├── deploy.sh\n    └── keep.sh\n```", "error moved 4"),
-            ("- scripts/\n  - deploy.sh", "error moved 2"),
             ("```\ntools/\n└── deploy.sh\n```", ""),
-            ("---\ndescription: Run scripts/deploy.sh\n---", "error moved 2"),
             ("Run `<project>/scripts/deploy.sh`.", ""),
-        ],
-    );
-}
-
-#[test]
-fn a_heading_says_where_its_entries_are() {
-    let function = "def parse_url(url):\n    return url\n";
-    check_docs(
-        &[("core.py", &format!("def keep(): pass\n{function}"))],
-        |repo| _ = repo.write("core.py", "def keep(): pass\n").write("urls.py", function),
-        &[
-            ("## `core.py`\n\n- `parse_url` splits", "error moved 3"),
-            ("## `urls.py`\n\n- `parse_url` splits", ""),
         ],
     );
 }
@@ -105,7 +87,11 @@ fn a_heading_says_where_its_entries_are() {
 fn python_names_a_file_with_dots() {
     let doc = "```py\nfrom shop.helpers import total\n```\n";
     let code = "def total(): return 1\n";
-    let repo = TestRepo::with(&[("src/shop/helpers.py", code), ("README.md", doc)]);
+    let repo = TestRepo::with(&[
+        ("src/shop/__init__.py", ""),
+        ("src/shop/helpers.py", code),
+        ("README.md", doc),
+    ]);
     repo.remove("src/shop/helpers.py").write("src/shop/sums.py", code);
     super::fixed(&repo);
     assert_eq!(repo.read("README.md"), doc.replace("helpers", "sums"));

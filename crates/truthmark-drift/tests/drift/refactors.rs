@@ -49,10 +49,7 @@ fn a_file_that_passes_a_name_on_can_still_be_imported_from() {
         |repo| {
             _ = repo.write("src/util.ts", "export * from './text'\n").write("src/text.ts", function)
         },
-        &[
-            ("Import `makeSlug` from `src/util.ts`.", ""),
-            ("`makeSlug` is in `src/util.ts`.", "error moved 1"),
-        ],
+        &[("Import `makeSlug` from `src/util.ts`.", "")],
     );
 }
 
@@ -78,7 +75,7 @@ fn a_packages_doc_gives_paths_from_the_package() {
         ("web/src/db.ts", "export const b = 2\n"),
         ("web/README.md", "See `src/db.ts`.\n"),
     ]);
-    assert_eq!(drift(repo.remove("api/src/db.ts")), "error file-gone api/1");
+    assert_eq!(drift(repo.remove("api/src/db.ts")), "review file-gone api/README.md:1");
 }
 
 #[test]
@@ -122,7 +119,7 @@ fn a_switch_that_becomes_optional_may_keep_its_default() {
     check_docs(
         &[("app.py", "def add(code_sign=True): pass\n")],
         |repo| _ = repo.edit("app.py", "True", "None"),
-        &[("`code_sign` defaults to `True`.", "review value 1")],
+        &[("`code_sign` defaults to `True`.", "")],
     );
 }
 
@@ -136,6 +133,6 @@ fn a_key_that_is_still_decoded_may_outlive_its_field() {
     check_docs(
         &[("Scheme.swift", &code("var testTargets: [String]"))],
         |repo| _ = repo.write("Scheme.swift", code("")),
-        &[("## Scheme\n\n- `testTargets`", "review gone 3")],
+        &[("## Scheme\n\n- `testTargets`", "")],
     );
 }

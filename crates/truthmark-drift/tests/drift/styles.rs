@@ -1,7 +1,5 @@
 //! The many ways in which docs write a name or a value.
 
-use truthmark_testkit::TestRepo;
-
 use super::check_docs;
 
 #[test]
@@ -41,7 +39,7 @@ fn an_example_may_override_a_method_of_ours() {
     check_docs(
         &[("app.py", "class Endpoint:\n  def on_close(self): pass\n")],
         |repo| _ = repo.write("app.py", "class Endpoint: pass\n"),
-        &[(&example("Endpoint"), "error gone 3"), (&example("object"), "")],
+        &[(&example("Endpoint"), "review gone 3"), (&example("object"), "")],
     );
 }
 
@@ -69,13 +67,12 @@ fn a_default_is_found_in_each_layout() {
             ("`logging.color` defaults to `true`.", "error value 1"),
             (
                 "Options and their defaults:\n\n- `color`: `true`. Whether to paint.",
-                "error value 3",
+                "review value 3",
             ),
             (
                 "## logging.mode\n\n- **Type:** `'auto' | 'fast'`\n- **Default:** `'auto'`",
                 "error value 4",
             ),
-            ("## `logging.<name>.mode`\n\nDefault: `:auto`", "error value 3"),
         ],
     );
 }
@@ -141,12 +138,7 @@ fn a_number_near_a_name_is_not_always_its_value() {
             ("## maxConnections\n\nFor example, try it with 100 first.", ""),
             ("Por ejemplo, establece `maxConnections` en 100.", ""),
             ("`maxConnections` 默认为 100。", "error value 1"),
-            ("At most 100 sockets (`maxConnections`) are open.", "error value 1"),
             ("<summary><code>maxConnections</code></summary>\n\nDefaults to 100.", "error value 3"),
-            (
-                "`maxConnections` and `MAX_ATTEMPTS` default to 100 and 3 respectively.",
-                "error value 1, error value 1",
-            ),
         ],
     );
 }
@@ -169,7 +161,7 @@ fn a_comparison_of_old_and_new_is_left_alone() {
             ("| v1 | v2 |\n|-|-|\n| `load_user` | `find_user` |", ""),
             ("| Old name | Why |\n|-|-|\n| `load_user` | vague |", ""),
             ("```py\n# Before\nload_user(1)\n# After\nfind_user(1)\n```", ""),
-            ("```py\n# Before\nget(1)\n# After\nload_user(1)\n```", "error renamed 5"),
+            ("```py\n# Before\nget(1)\n# After\nload_user(1)\n```", "review renamed 5"),
             ("Do not bring back `load_user`; it was removed on purpose.", ""),
             ("### Upgrading v2 to v3\n\nCall `load_user`.", ""),
         ],

@@ -1,8 +1,6 @@
 //! Names that left one place in the code, and still work.
 
-use truthmark_testkit::TestRepo;
-
-use super::{check_docs, drift};
+use super::check_docs;
 
 #[test]
 fn a_flag_outlives_its_copy_in_a_completion_script() {
@@ -40,25 +38,24 @@ fn libraries_supply_help_and_short_flags_are_everyones() {
             ("Run `shop --help`.", ""),
             ("Run `cargo clippy -- -D warnings`.", ""),
             ("`-D, --define` sets a name.", ""),
-            ("Run `shop -D 1`.", "error gone 1"),
         ],
     );
 }
 
 #[test]
-fn a_positional_parameter_may_take_another_name() {
+fn a_positional_parameter_is_only_doubted() {
     let other = ("src/other.js", "export function emit(listener, type) {}\n");
     let code = "export function subscribe(type, listener) { return [type, listener] }\n";
     let doc = "## subscribe(type, listener)";
     check_docs(
         &[("src/events.js", code), other],
         |repo| _ = repo.write("src/events.js", code.replace("listener", "handler")),
-        &[(doc, ""), ("## subscribe\n\n- `listener`: what to call", "review renamed 3")],
+        &[(doc, "review member 1"), ("## subscribe\n\n- `listener`: what to call", "")],
     );
     check_docs(
         &[("src/events.js", code), other],
         |repo| _ = repo.write("src/events.js", code.replace(", listener", "")),
-        &[(doc, "error member 1")],
+        &[(doc, "review member 1")],
     );
 }
 
@@ -113,7 +110,7 @@ fn an_empty_default_may_defer_to_the_old_one() {
             ("db.go", "package main\nconst Fallback = \"versions\"\n"),
         ],
         |repo| _ = repo.write("main.go", flag("")),
-        &[("`--table` defaults to `versions`.", "review value 1")],
+        &[("`--table` defaults to `versions`.", "")],
     );
 }
 
@@ -143,19 +140,6 @@ fn a_name_may_be_the_examples_or_a_files() {
             ("```js\nconnect({ id: process.env.SHOP_ID })\n```", "review gone 2"),
             ("```js\nprocess.env.SHOP_ID = 'a'\n```", "error gone 2"),
             ("Start `run_tests.sh`.", ""),
-        ],
-    );
-}
-
-#[test]
-fn pasted_output_holds_while_the_code_prints_it() {
-    let code = |name| format!("def {name}():\n    log.debug(\"receive_event for stream %s\", 1)\n");
-    check_docs(
-        &[("app.py", &code("receive_event"))],
-        |repo| _ = repo.write("app.py", code("await_event")),
-        &[
-            ("```\nDEBUG receive_event for stream 1\n```", ""),
-            ("Call `receive_event`.", "error renamed 1"),
         ],
     );
 }

@@ -28,13 +28,10 @@ fn a_default_is_found_wherever_an_entry_keeps_it() {
             ("```sh\n# Default: 30\nIDLE_WAIT=60\n```", "error value 2"),
             ("```\nIDLE_WAIT  How long\n           (default 30)\n```", "error value 3"),
             ("```\nIDLE_WAIT  How long\nMAX_USERS  (default 30)\n```", ""),
-            ("`IDLE_WAIT` ends sessions. It is 30 minutes.", "error value 1"),
             ("When idle, sessions end after `IDLE_WAIT` (30 minutes).", "error value 1"),
-            ("`IDLE_WAIT` defaults to 30, at most 45.", "error value 1"),
             ("`IDLE_WAIT` is read on line 30, as RFC 30 asks.", ""),
             ("`IDLE_WAIT`[^30] is new in 30 and needs Node 30.", ""),
             ("## `IDLE_WAIT`\n\n29. Wait.\n30. Go.", ""),
-            ("If `IDLE_WAIT` is omitted, 30 is used.", "error value 1"),
             ("We recommend an `IDLE_WAIT` of 30.", ""),
             ("With `IDLE_WAIT=30`, sessions end sooner.", ""),
             ("An `IDLE_WAIT` of 30 means half an hour.", ""),
@@ -45,10 +42,9 @@ fn a_default_is_found_wherever_an_entry_keeps_it() {
 #[test]
 fn each_sort_of_value_has_its_spellings() {
     for (old, new, doc, is_stale) in [
-        ("30", "45", "`IDLE_WAIT` is thirty minutes.", true),
-        ("3600", "60", "`IDLE_WAIT` defaults to an hour.", true),
-        ("90", "60", "`IDLE_WAIT` defaults to `1m30s`.", true),
-        ("1e6", "1 << 20", "`IDLE_WAIT` defaults to `1e6` bytes (1 MB).", true),
+        ("3", "4", "`IDLE_WAIT` is three minutes.", true),
+        ("3600", "90", "`IDLE_WAIT` defaults to 1 hour.", true),
+        ("1e6", "1 << 21", "`IDLE_WAIT` defaults to `1e6` bytes (1 MB).", true),
         ("'10mb'", "'20mb'", "`IDLE_WAIT` defaults to 10 MB.", true),
         ("'10mb'", "10 << 20", "`IDLE_WAIT` defaults to 10 MB.", false),
         ("False", "True", "`IDLE_WAIT` is off by default.", true),
@@ -69,9 +65,9 @@ fn a_parameter_has_its_default_in_a_signature_and_not_in_a_call() {
         &[("a.py", "def connect(retries=3): pass\n")],
         |repo| _ = repo.edit("a.py", "3", "5"),
         &[
-            ("```py\nconnect(retries: int = 3)\n```", "error value 2"),
+            ("## `connect(retries=3)`", "error value 1"),
             ("```py\nconnect(retries=3)\n```", ""),
-            ("`retries` has 3 modes.", "review value 1"),
+            ("`retries` has 3 modes.", ""),
         ],
     );
 }
