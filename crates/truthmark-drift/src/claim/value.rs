@@ -98,7 +98,8 @@ impl Reader<'_> {
         let (range, sentence) = (literal.range.clone(), text.sentence(literal.range.start));
         let rest = text.text.get(literal.end..sentence.end).unwrap_or_default();
         // "(default `3`): at most 5" has no other default.
-        let rest = if rest.starts_with(')') { "" } else { rest };
+        let is_label = rest.starts_with(" (") && cues(rest).next().is_some_and(|cue| cue.start < 8);
+        let rest = if rest.starts_with(')') || is_label { "" } else { rest };
         let starts = rest.match_indices([' ', '(']).take(12).map(|(at, _)| literal.end + at + 1);
         let others = starts.filter_map(|at| Literal::read(&text.text, at));
         let others: Vec<_> = others.filter(|it| it.is_quoted || !it.is_word()).collect();
