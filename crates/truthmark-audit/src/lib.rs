@@ -2,6 +2,7 @@
 //!
 //! The ledger is the only record of progress: a run that is killed is resumed by running it again.
 
+mod leads;
 mod scope;
 mod verifier;
 
@@ -68,7 +69,7 @@ pub struct Report {
 
 /// What [`run`] would ask.
 pub fn preview(repo: &Repo, request: &Request) -> Result<Report> {
-    let (survey, _) = request.scope.survey(repo)?;
+    let (survey, _) = request.scope.survey(repo, 0)?;
     let batches = batches(&survey, request).iter().map(|claims| Batch::of(claims)).collect();
     Ok(Report { survey, batches, recorded: 0, tokens: None, failures: Vec::new() })
 }
@@ -79,7 +80,7 @@ pub fn run(
     request: &Request,
     notice: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report> {
-    let (survey, sharing) = request.scope.survey(repo)?;
+    let (survey, sharing) = request.scope.survey(repo, request.budget.unwrap_or(usize::MAX))?;
     let work = batches(&survey, request);
     let batches: Vec<_> = work.iter().map(|claims| Batch::of(claims)).collect();
     let (mut recorded, mut tokens, mut failures) = (0, None::<Tokens>, Vec::new());
@@ -122,7 +123,7 @@ pub fn run(
         }
     }
     failures.dedup();
-    let (survey, _) = request.scope.survey(&Repo::discover(repo.root())?)?;
+    let (survey, _) = request.scope.survey(&Repo::discover(repo.root())?, 0)?;
     Ok(Report { survey, batches, recorded, tokens, failures })
 }
 

@@ -128,8 +128,5 @@ pub fn findings(project: &Project<'_>, scope: Scope<'_>, generated: MoreRules) -
 
 /// The false lines and stale claims of a change, at the levels that the config gives them.
 pub fn drift(project: &Project<'_>, changes: &Changes) -> Result<Vec<Diagnostic>> {
-    let mut findings = Drift::new(project.tree, Some(project)).of(changes)?.diagnostics;
-    findings.extend(truthmark_claims::findings(project.tree, Some(project), Some(changes), &[])?);
-    project.config.apply_rules(&mut findings);
-    Ok(findings)
+    Ok(Drift::new(project.tree, Some(project)).of(changes)?.diagnostics)
 }

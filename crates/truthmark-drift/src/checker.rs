@@ -68,7 +68,11 @@ impl<'a> Checker<'a> {
 
     /// The findings of one doc, whose text need not be the tree's.
     pub fn check(&self, doc: &DocFile) -> Result<Vec<Diagnostic>> {
-        self.findings(&[Page::of(doc)], &|_| {})
+        self.check_all(std::slice::from_ref(doc))
+    }
+
+    pub fn check_all(&self, docs: &[DocFile]) -> Result<Vec<Diagnostic>> {
+        self.findings(&docs.par_iter().map(Page::of).collect::<Vec<_>>(), &|_| {})
     }
 
     fn findings(&self, pages: &[Page], progress: &dyn Fn(Progress)) -> Result<Vec<Diagnostic>> {

@@ -52,12 +52,29 @@ impl<'a> Drift<'a> {
 
     /// The lines that a change made false, or added and are false.
     pub fn of(&self, changes: &Changes) -> Result<Report> {
-        Checker::new(*self, Some(changes))?.report(&|_| {})
+        self.with_ledger(Some(changes), &|_| {})
     }
 
     /// The lines that are false now, each with the commit that broke it.
     pub fn audit(&self, progress: &dyn Fn(Progress)) -> Result<Report> {
-        Checker::new(*self, None)?.report(progress)
+        self.with_ledger(None, progress)
+    }
+
+    /// Drift's own findings, and the ledger's stale and false claims.
+    fn with_ledger(
+        &self,
+        changes: Option<&Changes>,
+        progress: &dyn Fn(Progress),
+    ) -> Result<Report> {
+        let Self { tree, project, only } = *self;
+        std::thread::scope(|scope| {
+            let claims = scope.spawn(|| truthmark_claims::findings(tree, project, changes, only));
+            let checker = Checker::new(*self, changes)?;
+            let own = checker.report(progress)?.diagnostics;
+            let mut claims = claims.join().unwrap_or_else(|it| std::panic::resume_unwind(it))?;
+            project.inspect(|project| project.config.apply_rules(&mut claims));
+            Ok(Report::new(own.into_iter().chain(claims).collect(), &checker.library))
+        })
     }
 
     /// Checks that a path which the user chose leads to a doc or a folder, and follows its links.

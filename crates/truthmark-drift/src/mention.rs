@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use truthmark_docs::library::DocFile;
 use truthmark_repo::{RepoPath, Result, Severity};
@@ -40,9 +41,20 @@ pub struct Explanation {
 
 impl Checker<'_> {
     pub fn mentions(&self, doc: &DocFile) -> Vec<Mention> {
-        let (page, surface) = (Page::of(doc), Surface::now(&self.code));
-        self.code.prepare(&page.claims.iter().flat_map(Claim::lookups).collect::<Vec<_>>());
-        let resolver = Resolver::new(&surface, &page);
+        self.mentions_of_all(std::slice::from_ref(doc)).concat()
+    }
+
+    /// The mentions of each doc, for one search of the code.
+    pub fn mentions_of_all(&self, docs: &[DocFile]) -> Vec<Vec<Mention>> {
+        let pages: Vec<_> = docs.par_iter().map(Page::of).collect();
+        let claims = pages.iter().flat_map(|page| &page.claims);
+        self.code.prepare(&claims.flat_map(Claim::lookups).collect::<Vec<_>>());
+        pages.iter().map(|page| self.mentions_on(page)).collect()
+    }
+
+    fn mentions_on(&self, page: &Page) -> Vec<Mention> {
+        let surface = Surface::now(&self.code);
+        let resolver = Resolver::new(&surface, page);
         let mention = |claim: &Claim| {
             let found = Some(resolver.resolve(claim))
                 .filter(|it| it.is_found() && it.anchor.0 > Strength::None)?;

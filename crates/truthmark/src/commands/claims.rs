@@ -83,7 +83,7 @@ pub(super) fn scope(
 }
 
 fn next(repo: &Repo, scope: &Scope, budget: usize) -> Result<Outcome> {
-    let (survey, _) = scope.survey(repo)?;
+    let (survey, _) = scope.survey(repo, budget.max(1))?;
     let work = survey.work();
     let batch = within_budget(&work, budget);
     let remaining = work.len() - batch.len();
@@ -172,7 +172,7 @@ fn record(repo: &Repo, input: &Source, recording: Recording) -> Result<Outcome> 
 }
 
 fn status(repo: &Repo, scope: &Scope) -> Result<Outcome> {
-    let (survey, _) = scope.survey(repo)?;
+    let (survey, _) = scope.survey(repo, 0)?;
     let mut docs: Vec<(_, Tally)> =
         survey.docs.iter().map(|doc| (&doc.doc.path, doc.claims.iter().collect())).collect();
     docs.sort_by_key(|(path, _)| *path);

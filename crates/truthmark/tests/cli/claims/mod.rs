@@ -1,6 +1,7 @@
 //! The claims ledger and `audit`.
 
 mod audit;
+mod drift;
 mod ledger;
 mod record;
 mod stale;

@@ -4,11 +4,17 @@ use super::*;
 
 const STALE: &str = "stale README.md:3";
 
-/// The whole tree and the change alone must agree.
+/// The whole tree and the change alone must agree, and so must drift.
 #[track_caller]
 fn assert_next(repo: &TestRepo, expected: &[&str]) {
     assert_eq!(next(repo, &[]), expected, "in the whole tree");
     assert_eq!(next(repo, &["--base", "HEAD"]), expected, "in the change");
+    let stale = expected.iter().map(|one| one.replace("stale ", "review claim-stale "));
+    for scope in ["--all", "--base=HEAD"] {
+        let mut found = repo.truthmark(&["drift", "--json", scope]).findings();
+        found.retain(|finding| finding.contains(" claim-"));
+        assert_eq!(found, Vec::from_iter(stale.clone()), "in drift {scope}");
+    }
 }
 
 #[test]
