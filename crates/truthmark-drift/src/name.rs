@@ -11,11 +11,13 @@ impl Key {
         let name = name.as_ref();
         let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let mut hash = 0xcbf2_9ce4_8422_2325;
-        for (at, byte) in name.iter().enumerate().filter(|(_, byte)| is_letter(**byte)) {
-            if starts_part(name, at) {
-                hash = mix(hash, 0);
+        for (at, byte) in name.iter().enumerate() {
+            // Most letters are small, and go on with a part.
+            let goes_on = byte.is_ascii_lowercase() && at > 0 && name[at - 1].is_ascii_alphabetic();
+            if goes_on || is_letter(*byte) {
+                hash = if !goes_on && starts_part(name, at) { mix(hash, 0) } else { hash };
+                hash = mix(hash, byte.to_ascii_lowercase());
             }
-            hash = mix(hash, byte.to_ascii_lowercase());
         }
         // `APP_` is the start of other names, and not the name `app`.
         Self(if name.ends_with(b"_") && !name.starts_with(b"_") { mix(hash, 1) } else { hash })

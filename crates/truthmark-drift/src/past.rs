@@ -19,7 +19,7 @@ use crate::code::{Code, Look, Purpose, SourceFile, Surface, index};
 use crate::moves;
 use crate::name::{self, Key};
 use crate::page::squeezed;
-use crate::resolve::{MAX_BINDING_FILES, Outcome, Resolution, Resolver};
+use crate::resolve::{MAX_BINDING_FILES, Outcome, Resolution, Resolver, Strength};
 use crate::verdict::{Break, Case};
 
 pub const MAX_COMMITS: usize = 20_000;
@@ -42,6 +42,7 @@ pub struct Past<'c> {
     /// The last version of each file that is gone, and the step that deleted it.
     deleted: Vec<(Entry, Step)>,
     files: RefCell<FxHashMap<(RepoPath, Option<Oid>), Arc<SourceFile>>>,
+    lines: RefCell<FxHashMap<u64, Rc<str>>>,
     renames: RefCell<FxHashMap<Step, Rc<Vec<Change>>>>,
     /// How many old versions of files were searched, and how many there are.
     pub searched: (usize, usize),
@@ -87,6 +88,7 @@ impl<'c> Past<'c> {
             history,
             deleted,
             files: RefCell::default(),
+            lines: RefCell::default(),
             renames: RefCell::default(),
             searched: (0, 0),
         })
@@ -156,7 +158,10 @@ impl<'c> Past<'c> {
                 batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>())
             {
                 bytes += size;
+                // A file that is named after the word is the likeliest to have declared it.
+                let own = Key::of(entry.path.file_name().split('.').next().unwrap_or_default());
                 for (key, look) in looks.into_iter().filter(|it| it.1 >= Look::Bound) {
+                    let look = if key == own { Look::Type } else { look };
                     hits.entry(key).or_default().push(Hit {
                         look,
                         step: *step,
@@ -186,6 +191,12 @@ impl<'c> Past<'c> {
             .clone()
     }
 
+    fn lines(&self, entry: &Entry, words: &Words) -> Rc<str> {
+        let key = FxBuildHasher.hash_one((&entry.path, &entry.oid, words));
+        let read = || lines_about(words, self.file(entry).text()).into();
+        self.lines.borrow_mut().entry(key).or_insert_with(read).clone()
+    }
+
     /// Oldest first. A file of today is followed through its moves.
     fn versions(&self, path: &str) -> Vec<&Revision> {
         Some(self.history.lineage(path))
@@ -202,8 +213,10 @@ impl<'c> Past<'c> {
             .filter(|_| matches!(case.now.outcome, Outcome::Missing))
             .filter_map(|word| hits.get(&Key::of(word)))
             .next();
+        // History only names the commit of a claim that is an error anyway.
+        let tries = if case.now.anchor.0 == Strength::Explicit { 1 } else { TRIES };
         let once =
-            once.into_iter().flatten().take(TRIES).map(|hit| (hit.path.as_str(), Some(hit.step)));
+            once.into_iter().flatten().take(tries).map(|hit| (hit.path.as_str(), Some(hit.step)));
         // Another file that binds the name may be the one whose value changed.
         let is_value = matches!(case.claim.about, About::Value(_)) && !case.page.is_comment;
         let others = if is_value {
@@ -220,8 +233,7 @@ impl<'c> Past<'c> {
         let mut best = None::<(Step, Break)>;
         for (path, step) in once.chain(scope.into_iter().chain(others).map(|path| (path, None))) {
             let Some((step, found)) = self.trace_file(case, path, step) else { continue };
-            let is_declared =
-                found.before.is_found() && found.before.anchor.0 >= crate::resolve::Strength::Fair;
+            let is_declared = found.before.is_found() && found.before.anchor.0 >= Strength::Fair;
             if best.as_ref().is_none_or(|(last, it)| {
                 (it.before.anchor.0, *last) < (found.before.anchor.0, step)
             }) {
@@ -237,15 +249,13 @@ impl<'c> Past<'c> {
     /// Steps back through the versions in which the lines about the claim differ.
     fn trace_file(&self, case: &Case, path: &str, seen_at: Option<Step>) -> Option<(Step, Break)> {
         let versions = self.versions(path);
+        let words = words_of(case);
         let lines = |at: usize| {
-            versions[at]
-                .entry
-                .as_ref()
-                .map_or(String::new(), |it| lines_about(case, self.file(it).text()))
+            versions[at].entry.as_ref().map_or(Rc::from(""), |it| self.lines(it, &words))
         };
         let mut newer = versions.len().checked_sub(1)?;
         let seen = seen_at.and_then(|step| versions.iter().position(|it| it.step == step));
-        for _ in 0..TRIES * 2 {
+        for _ in 0..if words.1 > 1 { TRIES * 2 } else { TRIES } {
             let mark = lines(newer);
             let spread = [1, 2, 3, 4, 5, 6, 7, 8].map(|eighth| newer * (8 - eighth) / 8);
             let mut older =
@@ -264,7 +274,7 @@ impl<'c> Past<'c> {
                     let step = versions[newer].step;
                     let after = versions[newer].entry.as_ref().map(|it| self.file(it));
                     let commit = self.culprit(step, &entry.path, |text| {
-                        FxBuildHasher.hash_one(lines_about(case, text))
+                        FxBuildHasher.hash_one(lines_about(&words, text))
                     });
                     return Some((
                         step,
@@ -424,25 +434,47 @@ fn may_hold(claim: &Claim, lines: &str) -> bool {
             follows(&["--", "def "], word)
                 || [" ", "\"", "'"].iter().any(|end| follows(&["\"", "'"], &format!("{word}{end}")))
         }
+        About::Name(_) => {
+            index::looks(lines.as_bytes(), |key| claim.words().iter().any(|it| Key::of(it) == key))
+                .values()
+                .any(|look| *look >= Look::Bound)
+                || !lines.is_empty() && name::is_compound(&claim.text)
+        }
         _ => !lines.is_empty(),
     }
 }
 
-/// The lines of a file that hold a claim's word. A value may stand a few lines below its name.
-fn lines_about(case: &Case, text: &str) -> String {
-    let after = if matches!(case.claim.about, About::Value(_)) { 4 } else { 1 };
-    let word = case.now.place.as_ref().and_then(|place| {
+/// The words that decide a claim, and how many lines from each count. A value may stand a few
+/// lines below its name.
+type Words = (Vec<String>, usize);
+
+fn words_of(case: &Case) -> Words {
+    let is_value = matches!(case.claim.about, About::Value(_));
+    let bound = case.now.place.as_ref().filter(|_| is_value).and_then(|place| {
         Some(place.file.facts().bindings.iter().find(|it| it.span == place.span)?.key.as_str())
     });
+    let mut words: Vec<_> = bound
+        .into_iter()
+        .chain(case.claim.words().into_iter().take(1))
+        .map(str::to_owned)
+        .collect();
+    words.extend(
+        case.claim.words().get(1).filter(|it| name::is_compound(it)).map(|it| (*it).to_owned()),
+    );
+    words.dedup();
+    (words, if is_value { 4 } else { 1 })
+}
+
+fn lines_about((words, after): &Words, text: &str) -> String {
     let mut lines = BTreeMap::new();
-    for word in word.into_iter().chain(case.claim.words().into_iter().take(2)) {
+    for word in words {
         for found in name::find(text, word) {
             let start = text[..found.start].rfind('\n').map_or(0, |at| at + 1);
             lines.insert(
                 start,
-                text[start..].lines().take(after).map(str::trim).collect::<String>(),
+                text[start..].lines().take(*after).map(str::trim).collect::<String>(),
             );
         }
     }
-    lines.into_values().collect()
+    lines.into_values().collect::<Vec<_>>().join("\n")
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use truthmark_facts::Depth;
+use truthmark_facts::{Declaration, Depth, Kind, Visibility};
 use truthmark_repo::{Oid, Severity, split_name};
 
 use crate::claim::{About, Claim, Written};
@@ -84,7 +84,17 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
             .is_some_and(|it| it.facts().open && it.facts().depth == Depth::Syntax),
         _ => true,
     };
+    // Readers report false lines in time, so of the doubts that history raises few are right.
+    let is_item = |it: &Declaration| {
+        matches!(it.kind, Kind::Function | Kind::Type | Kind::Tool)
+            && it.visibility == Visibility::Public
+    };
+    let is_faint = matches!(&case.claim.about, About::Name(it) if broken.before.owner.is_none()
+        && !(broken.before.place.as_ref().is_some_and(|it| it.is(is_item)) && name::is_compound(&it.text) && it.qualifier.is_empty()));
     match (anchor.0 >= Strength::Fair && is_proof, broken.was_said) {
+        (false, _) | (_, false) if is_faint && broken.commit.is_some() => {
+            Err("the name may live on in other software")
+        }
         _ if anchor.0 == Strength::None => Err(anchor.1),
         (true, true) => Ok((Severity::Error, anchor)),
         (false, true) => Ok((Severity::Review, anchor)),

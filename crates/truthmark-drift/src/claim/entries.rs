@@ -56,7 +56,7 @@ impl Reader<'_> {
                 .any(|it| line.contains(it));
             if let Some(literal) =
                 assigned.and_then(|it| Literal::read(&text.text, text.range_of(it).start))
-                && !is_stated
+                && (!is_stated || shows_defaults)
             {
                 let firmness =
                     if shows_defaults || is_declared { Firmness::Said } else { Firmness::Near };

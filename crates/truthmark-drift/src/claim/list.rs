@@ -27,6 +27,8 @@ pub struct List {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ListKind {
     Names,
+    /// Names in one sentence.
+    Sentence,
     Paths,
     /// Each entry is a command line, with spaces between its words.
     Commands,
@@ -35,7 +37,7 @@ pub enum ListKind {
 impl List {
     pub fn words(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().flat_map(|entry| match self.kind {
-            ListKind::Names => vec![entry.as_str()],
+            ListKind::Names | ListKind::Sentence => vec![entry.as_str()],
             ListKind::Paths => vec![path_word(entry)],
             ListKind::Commands => entry.split(' ').skip(1).collect(),
         })
@@ -117,7 +119,7 @@ impl Reader<'_> {
             let entries = run.iter().map(|it| it.name.text.clone()).collect();
             let (first, outer) = (run[0].range.clone(), self.tone);
             self.tone = outer | text.tone(first.start);
-            let list = self.add_list(ListKind::Names, entries, self.block, text.locate(first));
+            let list = self.add_list(ListKind::Sentence, entries, self.block, text.locate(first));
             self.tone = outer;
             run.iter_mut().for_each(|mention| mention.name.list = list.clone());
         }
@@ -139,7 +141,9 @@ impl Reader<'_> {
             let (kind, entry) = match &claim.about {
                 About::Name(name) if name.is_subject => (ListKind::Names, name.text.clone()),
                 About::Path(path) if opens() => (ListKind::Paths, path.path.clone()),
-                About::Argument(line, 1) if !matches!(block.kind, BlockKind::Paragraph) => {
+                About::Argument(line, 1)
+                    if opens() || matches!(block.kind, BlockKind::Row { .. }) =>
+                {
                     let plain =
                         line.words.iter().take_while(|word| word.starts_with(char::is_lowercase));
                     (ListKind::Commands, plain.take(4).cloned().collect::<Vec<_>>().join(" "))

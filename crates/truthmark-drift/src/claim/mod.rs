@@ -27,6 +27,7 @@ pub use tone::Tone;
 use truthmark_markup::{BlockKind, Doc};
 use truthmark_repo::split_name;
 pub use value::{Firmness, Statement};
+pub use version::Usage;
 
 use crate::name;
 
@@ -79,7 +80,7 @@ pub enum About {
     },
     Version {
         tool: String,
-        is_minimum: bool,
+        usage: version::Usage,
     },
 }
 
@@ -155,7 +156,9 @@ impl Claim {
         let name = match &self.about {
             About::Name(name) | About::Call { callee: name, .. } => name,
             About::Value(statement) => &statement.name,
-            About::List(list) if list.kind == ListKind::Names => return list.words().collect(),
+            About::List(list) if matches!(list.kind, ListKind::Names | ListKind::Sentence) => {
+                return list.words().collect();
+            }
             About::Route { .. } | About::Location { .. } => return self.words(),
             _ => return Vec::new(),
         };

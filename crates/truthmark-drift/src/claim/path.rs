@@ -62,7 +62,8 @@ impl Reader<'_> {
         folder: Option<&str>,
     ) {
         let (path, tone) = (without_place(word), text.tone(text.range_of(word).start));
-        if !is_path(word) {
+        let link = text.piece_at(text.range_of(word).start).and_then(|it| it.inline?.link.as_ref());
+        if !is_path(word) || link.is_some_and(|it| it.target.contains("://")) {
             return;
         }
         let symbol = word.rsplit([':', '#']).next().filter(|_| path.len() < word.len());
@@ -116,8 +117,10 @@ impl Reader<'_> {
 
     /// Reads a block as a drawing of folders, if it is one.
     pub(super) fn read_tree(&mut self, text: &Text) -> bool {
-        let is_branch = |line: &&str| ["├─", "└─", "|--", "`--"].iter().any(|it| line.contains(it));
-        if text.text.lines().filter(is_branch).count() < 2 {
+        let is_branch =
+            |line: &&str| ["├─", "└─", "|--", "`-- "].iter().any(|it| line.contains(it));
+        let branches = text.text.lines().filter(is_branch).count();
+        if branches < 2 || branches * 3 < text.pieces.len() {
             return false;
         }
         let (mut parents, mut entries) = (Vec::<(usize, String)>::new(), Vec::new());

@@ -210,7 +210,11 @@ impl Reader<'_> {
             } else if let Some((package, version)) =
                 pinned(bare).filter(|_| is_install || words[0] == "docker")
             {
-                add(self, About::Version { tool: package.to_owned(), is_minimum: false }, version);
+                add(
+                    self,
+                    About::Version { tool: package.to_owned(), usage: super::Usage::Installs },
+                    version,
+                );
             } else if bare.contains('/') && path::is_path(bare) && !makes_files {
                 let is_script = index == 0
                     || index == 1 && among(words[0], "python python3 node bash sh pytest");

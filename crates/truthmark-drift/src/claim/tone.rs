@@ -22,10 +22,10 @@ pub struct Tone {
 }
 
 const PAST: &str = "was removed,were removed,been removed,removed in,now removed,renamed to,renamed from,\
-    was renamed,formerly,previously,no longer,used to be,deprecated,obsolete,replaced by,superseded,\
+    was renamed,formerly,previously,no longer,used to be,obsolete,replaced by,superseded,\
     was dropped,old name,older versions,prior to";
 const DENIED: &str =
-    "not,no,never,t,avoid,instead,removed,todo,planned,future,proposed,soon,bad,wrong";
+    "not,no,never,t,deprecated,avoid,instead,removed,todo,planned,future,proposed,soon,bad,wrong";
 const UNSURE: &str = "was,were,old,legacy,would,could,might,if,unless,new";
 const READERS: &str = "your,own,create,creates,created,creating,add,generate,generates,generated,save,\
     writes,written,e g,example,such as,like";

@@ -6,6 +6,14 @@ use crate::name::{self, among};
 
 const TOOLCHAINS: &str = "Python Node Node.js Go Rust Ruby PHP Java Bun Deno Dart Swift MSRV";
 
+/// What a doc does with a version.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    Names,
+    Requires,
+    Installs,
+}
+
 impl Reader<'_> {
     pub(super) fn read_versions(&mut self, text: &Text) {
         let is_gap = |c: char| c.is_whitespace() || "`(),:*".contains(c);
@@ -49,8 +57,9 @@ impl Reader<'_> {
                 || window.contains(">=")
                 || window.contains('≥')
                 || word.trim_end_matches('.').ends_with('+');
+            let usage = if is_minimum { Usage::Requires } else { Usage::Names };
             self.add(
-                About::Version { tool, is_minimum },
+                About::Version { tool, usage },
                 version,
                 text.locate(range.clone()),
                 text.tone(range.start),

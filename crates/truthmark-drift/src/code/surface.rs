@@ -128,11 +128,13 @@ impl<'c> Surface<'c> {
         let ends = module.match_indices(['/', '.', ':', '\\']).map(|(at, _)| at);
         let mut starts = ends.chain([module.len()]).map(|end| &module[..end]);
         let root = starts.clone().next().unwrap_or(module);
+        let is_scope = |start: &str| start.starts_with('@') && !start.contains('/');
         let is_python = || {
             let places = [format!("{root}/__init__.py"), format!("src/{root}/__init__.py")];
             places.iter().any(|path| self.file(path).is_some_and(|it| it.purpose.is_ours()))
         };
-        !root.is_empty() && (starts.any(|start| self.is_own_name(start)) || is_python())
+        !root.is_empty()
+            && (starts.any(|start| !is_scope(start) && self.is_own_name(start)) || is_python())
     }
 
     /// Whether the repository is called this, as its folder or one of its packages is.

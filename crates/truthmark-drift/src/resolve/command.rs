@@ -178,9 +178,10 @@ impl<'r> Resolver<'r> {
             let today = |file: &SourceFile| {
                 self.surface.code.file(&file.path).map_or(0, |it| declared(&it).len())
             };
-            let old = self.surface.old_files().filter(|it| {
-                it.purpose.is_ours() && it.looks().contains_key(&crate::name::Key::of(word))
-            });
+            let old = self
+                .surface
+                .old_files()
+                .filter(|it| it.purpose.is_ours() && crate::name::holds(it.text(), word));
             let went = old.filter_map(|file| declared(file).into_iter().nth(today(file))).next();
             return went.map_or(Resolution::unknown("it was not declared"), |it| {
                 Resolution::new(Outcome::Found, anchor).at(it).of(super::ANY_OWNER)

@@ -23,7 +23,7 @@ impl Resolver<'_> {
             return known.clone();
         }
         let set = match list.kind {
-            ListKind::Names => self.set_of_names(list),
+            ListKind::Names | ListKind::Sentence => self.set_of_names(list),
             ListKind::Paths => self.set_of_paths(list),
             ListKind::Commands => self.set_of_commands(list),
         };
@@ -151,11 +151,16 @@ impl Resolver<'_> {
         let lacking = set.shown().filter(|it| !is_named(&it.name) && !self.is_hidden_flag(it));
         let lacking: Vec<_> = lacking.cloned().collect();
         let (all, listed) = (set.shown().count(), set.shown().count() - lacking.len());
-        let is_data = set.kind == Some(Kind::Key)
+        let is_choice = matches!(
+            set.kind,
+            Some(Kind::Choice | Kind::Variant | Kind::Flag | Kind::Command | Kind::Tool)
+        );
+        let is_data = matches!(set.kind, Some(Kind::Key | Kind::Constant))
+            || list.kind == ListKind::Sentence && !is_choice
             || set.members[0].place.file.purpose != Purpose::Product
                 && set.kind.is_some_and(|it| it != Kind::Target);
         if is_data
-            || list.kind == ListKind::Names
+            || matches!(list.kind, ListKind::Names | ListKind::Sentence)
                 && set.listed(list) * 3 < listed * 2
                 && !list.says_it_is_whole()
         {

@@ -7,7 +7,7 @@ use truthmark_repo::split_name;
 
 use super::Strength::{Explicit, Fair, Strong, Weak};
 use super::{Anchor, Outcome, Resolution, Resolver};
-use crate::claim::Task;
+use crate::claim::{Task, Usage};
 use crate::code::{Place, SourceFile};
 use crate::name;
 
@@ -125,7 +125,7 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn version(&self, tool: &str, stated: &str, is_minimum: bool) -> Resolution {
+    pub(super) fn version(&self, tool: &str, stated: &str, usage: Usage) -> Resolution {
         let mut required = Vec::new();
         for (file, manifest) in self.surface.manifests().filter(|(file, _)| file.purpose.is_ours())
         {
@@ -141,7 +141,10 @@ impl Resolver<'_> {
                 .version
                 .as_ref()
                 .filter(|_| manifest.name.as_ref().is_some_and(|it| is_it(&it.name)));
-            required.extend(own.map(|it| (false, it.name.as_str(), file.at(it.span))));
+            required.extend(
+                own.filter(|_| usage == Usage::Installs)
+                    .map(|it| (false, it.name.as_str(), file.at(it.span))),
+            );
         }
         let is_general =
             matches!(self.page.doc.path.folder().split('/').next(), Some("" | "docs" | "doc"));
@@ -159,15 +162,14 @@ impl Resolver<'_> {
         let is_floor = *is_toolchain
             && (version.contains(['>', '^', '~'])
                 || matches!(place.file.path.file_name(), "go.mod" | "Cargo.toml"));
-        let anchor = match (is_floor, is_minimum) {
-            (true, true) => Anchor(Strong, "the doc gives the lowest version that works"),
-            _ if self.works_here() || self.surface.is_own_name(tool) => {
-                Anchor(Weak, "the doc names the version in use")
+        let anchor = match usage {
+            Usage::Requires if is_floor => {
+                Anchor(Strong, "the doc gives the lowest version that works")
             }
-            _ => Anchor(
-                if is_minimum { Weak } else { super::Strength::None },
-                "the doc may speak of any version",
-            ),
+            Usage::Names if !self.works_here() => {
+                Anchor(super::Strength::None, "the doc may speak of any version")
+            }
+            _ => Anchor(Weak, "the doc names the version in use"),
         };
         let outcome = match equal {
             Some(_) => Outcome::Found,

@@ -73,6 +73,9 @@ impl Resolver<'_> {
             {
                 Anchor(Strong, "the doc calls it on a variable that is named after its type")
             }
+            false if name.qualifier.len() > 1 => {
+                Anchor(Weak, "the doc uses it on a field that is named after its type")
+            }
             false => Anchor(Fair, "the doc uses it on a variable that is named after its type"),
         };
         Some(self.in_types(name, &types, anchor))

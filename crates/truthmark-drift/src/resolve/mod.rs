@@ -173,7 +173,7 @@ impl<'r> Resolver<'r> {
             About::List(list) => self.list(list),
             About::Count(list, count) => self.count(list, *count),
             About::Route { method } => self.route(method.as_deref(), &claim.text),
-            About::Version { tool, is_minimum } => self.version(tool, &claim.text, *is_minimum),
+            About::Version { tool, usage } => self.version(tool, &claim.text, *usage),
         }
     }
 

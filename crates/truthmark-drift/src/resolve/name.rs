@@ -169,6 +169,12 @@ impl Resolver<'_> {
             });
         }
         let spellings = name::find(file.text(), &name.text).into_iter().map(|it| &file.text()[it]);
+        // The type `QueryParams` is no spelling of `query_params`, nor `HTTPError` of `HttpError`.
+        let is_type = |word: &str| word.starts_with(char::is_uppercase) && !name::is_upper(word);
+        let spellings = spellings.filter(|word| {
+            !is_type(word) && !is_type(&name.text)
+                || declared.iter().any(|it| it.is(|it| it.kind == Kind::Field))
+        });
         let (role, place) =
             spellings.filter_map(|word| file.live_word(word)).max_by_key(|it| it.0)?;
         let is_setting = declared.iter().any(|place| {
@@ -353,7 +359,9 @@ fn is_own_use(name: &Name, file: &SourceFile, role: Role, place: &Place) -> bool
     let root = chain.split(['.', ':']).next().unwrap_or_default();
     let is_imported = file.facts().imports.iter().any(|it| it.name == name.text || it.name == root);
     let is_member = chain.ends_with('.') && !name.is_called;
-    let is_marked = name.markup == Markup::Span || name.is_subject || name::is_upper(&name.text);
+    let is_marked = name.markup == Markup::Span || name.is_argument || name.is_subject;
+    // A variable that the product only passes on is another program's.
+    let is_marked = is_marked && (name.is_subject || !name::is_upper(&name.text));
     is_marked
         && name::is_compound(&name.text)
         && !name.is_flag()
