@@ -141,8 +141,6 @@ pub struct Declaration {
     /// A type may have members that we cannot see, beside those of its bases. The set that a choice
     /// is in may have others.
     pub open: bool,
-    /// The field or parameter that a library spells this flag, variable or key from.
-    pub derived_from: Option<String>,
 }
 
 impl Declaration {
@@ -166,7 +164,6 @@ impl Declaration {
             bases: Vec::new(),
             type_name: None,
             open: false,
-            derived_from: None,
         }
     }
 }

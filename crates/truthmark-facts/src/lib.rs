@@ -11,11 +11,9 @@
 //! A table in `languages` sorts a grammar's node kinds into a few classes. `syntax` copies the
 //! parse into a flat tree of those classes, `walk` collects facts from it in one pass, `setting`
 //! knows how libraries declare settings, and `evaluate` works out constants. Only the tables know a
-//! node kind by name, so a new language is one file there, a cargo feature and a fixture. `lines`
-//! reads the formats that need no grammar.
-
-// Some classes of node occur in one grammar only.
-#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
+//! node kind by name, so a new language is one file there and a fixture. `lines`
+//! reads the formats that need no grammar. [`manifest`] reads what a package says about itself, and
+//! [`commands`] joins the command line of a program across its files.
 
 pub mod commands;
 mod comments;
@@ -68,22 +66,9 @@ pub fn read(path: &str, text: &str) -> Facts {
     }
 }
 
-/// The words of a file, without the cost of parsing it. Each is [`Role::Code`] or [`Role::Comment`].
-pub fn read_words(path: &str, text: &str) -> Words {
-    let name = file_name(path);
-    let markers = comment_markers(name, Language::of(name).or_else(|| Language::of_script(text)));
-    plain::read(Facts::new(None, Depth::Syntax), text, markers).words
-}
-
 fn comment_markers(file_name: &str, language: Option<&Language>) -> &'static str {
     let known = language.map(|it| it.comment).or_else(|| Some(Format::of(file_name)?.comment));
     known.unwrap_or_else(|| plain::comment_marker(file_name))
-}
-
-/// Whether the path alone shows that [`read`] knows the file's language.
-pub fn has_syntax(path: &str) -> bool {
-    let name = file_name(path);
-    Format::of(name).is_some() || Language::of(name).is_some()
 }
 
 /// Whether a type in this file's language can have the member without declaring it or naming a

@@ -215,7 +215,14 @@ impl<'t> Interpreter<'t> {
         let Some((name, qualifier)) = name.and_then(|it| Some((it, it.qualifier(node)?))) else {
             return Value::Unknown;
         };
-        let is_module = self.evaluate(qualifier, frame) == Value::Unknown;
+        let owner = self.evaluate(qualifier, frame);
+        // Python can change a command's lists directly: `serve.params.append(debug)`.
+        if node.language().name == "Python"
+            && among(name.name(), "params commands registered_commands registered_groups")
+        {
+            self.escape(&owner);
+        }
+        let is_module = owner == Value::Unknown;
         let qualifier = qualifier.last_name().filter(|_| is_module).map(Node::name);
         qualifier.and_then(|it| self.defined(Some(it), name.name(), frame)).unwrap_or_default()
     }

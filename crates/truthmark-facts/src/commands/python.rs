@@ -26,7 +26,10 @@ impl<'t> Interpreter<'t> {
                 id
             }
             // Selenium's `options.add_argument("--headless")` is no parser's.
-            "add_argument" if site.receiver.command().is_some() || call.arguments.len() > 1 => {
+            "add_argument"
+                if site.receiver.command().is_some()
+                    || !names::mentions(call.receiver_name(), "option") =>
+            {
                 let mut option = self.spelled_option(site);
                 let action = site.source("action");
                 let is_switch = ["store_", "count", "version", "help", "_const", "Boolean"];

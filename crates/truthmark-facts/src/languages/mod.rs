@@ -1,41 +1,23 @@
 //! One table for each language: which files it has, and the class of each node kind.
 
-#[cfg(feature = "c")]
 mod c;
-#[cfg(feature = "cpp")]
 mod cpp;
-#[cfg(feature = "csharp")]
 mod csharp;
-#[cfg(feature = "dart")]
 mod dart;
-#[cfg(feature = "go")]
 mod go;
-#[cfg(feature = "java")]
 mod java;
-#[cfg(feature = "javascript")]
 mod javascript;
-#[cfg(feature = "json")]
 mod json;
-#[cfg(feature = "kotlin")]
 mod kotlin;
-#[cfg(feature = "php")]
 mod php;
-#[cfg(feature = "python")]
 mod python;
-#[cfg(feature = "ruby")]
 mod ruby;
 mod rules;
-#[cfg(feature = "rust")]
 mod rust;
-#[cfg(feature = "shell")]
 mod shell;
-#[cfg(feature = "swift")]
 mod swift;
-#[cfg(feature = "toml")]
 mod toml;
-#[cfg(feature = "typescript")]
 mod typescript;
-#[cfg(feature = "yaml")]
 mod yaml;
 
 use std::sync::OnceLock;
@@ -46,43 +28,24 @@ use crate::syntax::{Class, Node, Tables};
 
 /// Where two languages claim a file, the later one has it.
 static ALL: &[&Language] = &[
-    #[cfg(feature = "c")]
     &c::C,
-    #[cfg(feature = "cpp")]
     &cpp::CPP,
-    #[cfg(feature = "csharp")]
     &csharp::CSHARP,
-    #[cfg(feature = "dart")]
     &dart::DART,
-    #[cfg(feature = "go")]
     &go::GO,
-    #[cfg(feature = "java")]
     &java::JAVA,
-    #[cfg(feature = "javascript")]
     &javascript::JAVASCRIPT,
-    #[cfg(feature = "json")]
     &json::JSON,
-    #[cfg(feature = "kotlin")]
     &kotlin::KOTLIN,
-    #[cfg(feature = "php")]
     &php::PHP,
-    #[cfg(feature = "python")]
     &python::PYTHON,
-    #[cfg(feature = "ruby")]
     &ruby::RUBY,
-    #[cfg(feature = "rust")]
     &rust::RUST,
-    #[cfg(feature = "shell")]
     &shell::SHELL,
-    #[cfg(feature = "swift")]
     &swift::SWIFT,
-    #[cfg(feature = "toml")]
     &toml::TOML,
-    #[cfg(feature = "typescript")]
     &typescript::TYPESCRIPT,
-    #[cfg(feature = "typescript")]
     &typescript::TSX,
-    #[cfg(feature = "yaml")]
     &yaml::YAML,
 ];
 

@@ -45,9 +45,8 @@ impl<'t> Walker<'t> {
                 _ => return None,
             };
             let name = format!("{prefix}{}", it.name.replace(['.', '-'], "_").to_uppercase());
-            let derived_from = Some(it.name.clone());
             (it.visibility == Visibility::Public && it.name != "model_config")
-                .then(|| Declaration { name, kind: Kind::Env, derived_from, ..it.clone() })
+                .then(|| Declaration { name, kind: Kind::Env, ..it.clone() })
         };
         let variables: Vec<_> = all.iter().filter_map(variable).collect();
         self.facts.declarations.extend(variables);

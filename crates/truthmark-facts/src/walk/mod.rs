@@ -15,7 +15,6 @@ mod descriptions;
 mod flags;
 mod imports;
 mod macros;
-mod membership;
 mod named;
 mod parameters;
 mod routes;
@@ -152,7 +151,6 @@ impl<'t> Walker<'t> {
         self.prefix_routes();
         self.variables_of_settings();
         self.evaluate_bindings();
-        self.give_flags_to_commands();
         self.facts.fingerprint = self.tree.root().fingerprint();
         self.facts
     }

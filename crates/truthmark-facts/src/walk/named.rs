@@ -25,9 +25,6 @@ impl<'t> Walker<'t> {
         if extent != named.node && extent.class() != Class::Member {
             describe(declaration, extent, named.node);
         }
-        // The node is a name in the code, and not the string that users write.
-        let is_derived = named.node.is(Class::Name) && matches!(extent.class(), Class::Declare(_));
-        declaration.derived_from = is_derived.then(|| named.node.name().to_owned());
         Some(declaration)
     }
 

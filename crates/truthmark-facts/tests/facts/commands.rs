@@ -124,12 +124,20 @@ fn what_cannot_be_followed_opens_the_command() {
         ("plugins.register(p)", "--heat --* (*)"),
         ("p.parse_known_args()", "--heat --* (*)"),
         ("for name in names(): p.add_subparsers().add_parser(name)", "--heat (*)"),
-        ("def later(parser): parser.add_argument('--steam', help='')", "--heat --steam~"),
+        ("def later(parser): parser.add_argument('--steam')", "--heat --steam~"),
+        ("chrome_options.add_argument('--headless')", "--heat"),
     ] {
         assert_trees(&[("cli.py", &format!("{parser}{more}"))], wanted);
     }
     let text = "import click\n@click.command()\n@click.option('-a')\n@theirs\ndef oven(): pass";
     assert_trees(&[("cli.py", text)], "oven -a --* (*)");
+    assert_trees(
+        &[(
+            "cli.py",
+            &text.replace("@theirs\n", "").replace("pass", "pass\noven.params.append(b)"),
+        )],
+        "oven -a --* (*)",
+    );
     let text =
         "#[derive(clap::Parser)] struct A { #[arg(long)] a: u8, #[command(flatten)] b: Theirs }";
     assert_trees(&[("main.rs", text)], "--a --* (*)");

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use truthmark_facts::{Depth, MAX_DEPTH, MAX_PARSED_BYTES, Reason, has_syntax, read};
+use truthmark_facts::{Depth, MAX_DEPTH, MAX_PARSED_BYTES, Reason, read};
 
 use crate::fixtures;
 
@@ -52,7 +52,6 @@ fn the_language_comes_from_the_name_or_the_first_line() {
     ];
     for (path, text, language) in table {
         assert_eq!(read(path, text).language, language, "{path}");
-        assert_eq!(has_syntax(path), language.is_some() && text.is_empty(), "{path}");
     }
 }
 

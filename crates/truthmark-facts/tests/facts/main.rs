@@ -1,7 +1,5 @@
 //! The facts of sample files in every language.
 
-#![cfg(feature = "default")]
-
 mod commands;
 mod fingerprints;
 mod limits;

@@ -1,4 +1,4 @@
-use truthmark_facts::{Role, read, read_words};
+use truthmark_facts::{Role, read};
 
 #[test]
 fn a_word_has_its_strongest_role() {
@@ -32,7 +32,7 @@ fn a_word_has_its_strongest_role() {
 #[test]
 fn a_word_knows_its_place_and_counts() {
     let source = "// port\nconst é = port + port";
-    for words in [read("a.js", source).words, read_words("a.js", source)] {
+    for words in [read("a.js", source).words, read("a.scala", source).words] {
         let word = words.get("port").unwrap();
         assert_eq!((word.span.line, word.span.start, word.span.end), (2, 19, 23));
         assert_eq!((word.count(Role::Code), word.count(Role::Comment)), (2, 1));
