@@ -66,6 +66,12 @@ impl<'a> Checker<'a> {
         Ok(Report::new(found, &self.library))
     }
 
+    /// Reads ahead what any new word or command line would need, so that no keystroke pays for it.
+    pub fn prepare(&self) {
+        self.code.prepare_all();
+        self.code.programs();
+    }
+
     /// The findings of one doc, whose text need not be the tree's.
     pub fn check(&self, doc: &DocFile) -> Result<Vec<Diagnostic>> {
         self.check_all(std::slice::from_ref(doc))

@@ -22,7 +22,7 @@ fn main() -> ExitCode {
     ExitCode::from(output::print(&name, format, &outcome) as u8)
 }
 
-/// A panic would abort with a status that means nothing to callers. The watchdog does the cleanup.
+/// A panic would end with a status that means nothing to callers. The watchdog does the cleanup.
 fn exit_on_panic() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |cause| {

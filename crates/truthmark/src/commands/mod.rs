@@ -11,6 +11,7 @@ mod impact;
 mod index;
 mod init;
 mod lease;
+mod lsp;
 mod plugin;
 mod portal;
 mod review;
@@ -52,6 +53,8 @@ pub enum Command {
     Validate(validate::Args),
     /// Answer a coding agent's hook
     Hook(hook::Args),
+    /// Show false doc lines in an editor, as a language server
+    Lsp(lsp::Args),
     /// Validate or lock a Tricritical plugin folder
     Plugin(plugin::Args),
     /// Remove the workflows, and keep the docs
@@ -78,6 +81,7 @@ impl Command {
             Self::Lease(args) => lease::run(args, context),
             Self::Validate(args) => validate::run(args, context),
             Self::Hook(args) => hook::run(args, context),
+            Self::Lsp(args) => lsp::run(args, context),
             Self::Plugin(args) => plugin::run(args, context),
             Self::Uninstall(args) => uninstall::run(args, context),
             Self::Explain(args) => explain::run(args, context),

@@ -5,6 +5,7 @@ mod check;
 mod claims;
 mod drift;
 mod install;
+mod lsp;
 mod manual;
 mod output;
 mod plugin;
