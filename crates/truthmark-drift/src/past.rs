@@ -255,7 +255,7 @@ impl<'c> Past<'c> {
         };
         let mut newer = versions.len().checked_sub(1)?;
         let seen = seen_at.and_then(|step| versions.iter().position(|it| it.step == step));
-        for _ in 0..if words.1 > 1 { TRIES * 2 } else { TRIES } {
+        for _ in 0..if words.lines > 1 { TRIES * 2 } else { TRIES } {
             let mark = lines(newer);
             let spread = [1, 2, 3, 4, 5, 6, 7, 8].map(|eighth| newer * (8 - eighth) / 8);
             let mut older =
@@ -444,9 +444,15 @@ fn may_hold(claim: &Claim, lines: &str) -> bool {
     }
 }
 
-/// The words that decide a claim, and how many lines from each count. A value may stand a few
-/// lines below its name.
-type Words = (Vec<String>, usize);
+/// The words that decide a claim, and which lines about them count.
+#[derive(Hash)]
+struct Words {
+    words: Vec<String>,
+    /// A value may stand a few lines below its name.
+    lines: usize,
+    /// A task is declared at the start of a line, and its name is often a folder's too.
+    opens_line: bool,
+}
 
 fn words_of(case: &Case) -> Words {
     let is_value = matches!(case.claim.about, About::Value(_));
@@ -462,14 +468,27 @@ fn words_of(case: &Case) -> Words {
         case.claim.words().get(1).filter(|it| name::is_compound(it)).map(|it| (*it).to_owned()),
     );
     words.dedup();
-    (words, if is_value { 4 } else { 1 })
+    Words {
+        words,
+        lines: if is_value { 4 } else { 1 },
+        opens_line: matches!(case.claim.about, About::Task(_)),
+    }
 }
 
-fn lines_about((words, after): &Words, text: &str) -> String {
+fn lines_about(Words { words, lines: after, opens_line }: &Words, text: &str) -> String {
     let mut lines = BTreeMap::new();
     for word in words {
         for found in name::find(text, word) {
             let start = text[..found.start].rfind('\n').map_or(0, |at| at + 1);
+            let rest = text[start..].trim_start_matches([' ', '\t', '"', '@']);
+            let first = rest.split([' ', '"', '\n']).next().unwrap_or_default();
+            if *opens_line
+                && !(first.contains(word.as_str())
+                    && !first.contains('/')
+                    && !first.contains(&format!("{word}-")))
+            {
+                continue;
+            }
             lines.insert(
                 start,
                 text[start..].lines().take(*after).map(str::trim).collect::<String>(),

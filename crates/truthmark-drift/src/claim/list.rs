@@ -44,9 +44,10 @@ impl List {
     }
 
     pub fn says_it_is_whole(&self) -> bool {
+        let is_reference = |word: &str| self.kind == ListKind::Commands && among(word, "reference");
         name::parts(&self.title)
             .iter()
-            .any(|word| among(word, "all complete full every available reference"))
+            .any(|word| among(word, "all complete full every available") || is_reference(word))
     }
 }
 

@@ -169,7 +169,8 @@ impl Literal {
         match (self.meaning, value) {
             (Meaning::Number(..), Value::Number(..)) | (Meaning::Bool(_), Value::Bool(_)) => true,
             (Meaning::Word | Meaning::Number(_, Some(_)), Value::Text(text)) => !text.is_empty(),
-            (Meaning::Word, Value::Bool(_)) => self.is_quoted,
+            // `server.port` as a default refers to another setting.
+            (Meaning::Word, Value::Bool(_)) => self.is_quoted && !self.text.contains('.'),
             _ => false,
         }
     }

@@ -112,11 +112,10 @@ impl Reader<'_> {
             || word.chars().all(in_word) && !name::is_upper(word) && name::is_compound(word);
         if let Some(imported) = word.strip_prefix('@').filter(|it| path::has_extension(it)) {
             self.add_path(text, imported, path::Written::Import, None);
-        } else if word.contains('/') {
-            if path::has_extension(word) {
-                self.add_path(text, word, path::Written::Prose, None);
-            }
-        } else if word.starts_with("--") || word.contains('_') || word.ends_with("()") || is_camel()
+        } else if path::has_extension(word) && word.contains(['/', '_']) {
+            self.add_path(text, word, path::Written::Prose, None);
+        } else if !word.contains('/')
+            && (word.starts_with("--") || word.contains('_') || word.ends_with("()") || is_camel())
         {
             self.read_code(text, word, Markup::Prose, mentions);
         }
@@ -194,7 +193,10 @@ impl Reader<'_> {
         }
         let mut index = first?;
         let opening = &text.text[piece.range.start..mentions[index].range.start];
-        if !piece.is_code() && opening.contains(char::is_alphabetic) {
+        let next = text.text.get(mentions[index].range.end..piece.range.end).unwrap_or_default();
+        let starts_phrase =
+            next.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_lowercase));
+        if !piece.is_code() && (opening.contains(char::is_alphabetic) || starts_phrase) {
             return None;
         }
         let continues = |next: &Mention, last: &Mention| {

@@ -23,6 +23,8 @@ pub struct CommandLine {
     /// The program first.
     pub words: Vec<String>,
     pub is_certain: bool,
+    /// The doc left the program out.
+    pub is_implied: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -173,7 +175,8 @@ impl Reader<'_> {
         let line = implied.into_iter().chain(words.iter().map(|word| (*word).to_owned())).collect();
         let line = Arc::new(CommandLine {
             words: line,
-            is_certain: source != Source::Untagged && skipped == 0,
+            is_certain: source != Source::Untagged,
+            is_implied: skipped > 0,
         });
         if let [program, group, next, ..] = words
             && skipped == 0

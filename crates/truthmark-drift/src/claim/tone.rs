@@ -98,6 +98,10 @@ pub fn inherited(doc: &Doc, index: usize, header: Option<usize>, earlier: &[Tone
                 ..Tone::past(tone.is_past || is_past_heading(&title))
             }
         }
+        // Sphinx's notes on earlier releases, and its lists of pages.
+        (BlockKind::Directive { name, .. }, _) => {
+            Tone::past(name.starts_with("version") || name == "deprecated" || name == "toctree")
+        }
         (BlockKind::Row { header: true, .. }, _) => {
             let titles = block.plain_text();
             let mut firsts = titles.split(" | ").filter_map(|title| title.split(' ').next());

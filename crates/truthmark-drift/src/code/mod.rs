@@ -94,7 +94,7 @@ impl<'a> Code<'a> {
         })
     }
 
-    /// The files and folders, anywhere, that have this name.
+    /// The files and folders, anywhere, that have this name, with or without an extension.
     fn paths_named(&self, name: &str) -> impl Iterator<Item = &'a str> {
         let entries = self.tree.entries();
         let all = self.paths_by_name.get_or_init(|| {
@@ -105,6 +105,8 @@ impl<'a> Code<'a> {
                 for path in with_folders(&entry.path).take_while(is_new) {
                     all.entry(Key::of(split_name(path).1)).or_default().push((place, path.len()));
                 }
+                let stem = entry.path.file_name().split_once('.').map(|it| Key::of(it.0));
+                all.entry(stem.unwrap_or(Key::of(""))).or_default().push((place, entry.path.len()));
                 last = &entry.path;
             }
             all

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use truthmark_docs::classify::is_code;
+use truthmark_docs::library::is_doc;
 use truthmark_facts::manifest::Manifest;
 use truthmark_repo::{RepoPath, split_name};
 
@@ -95,6 +97,17 @@ impl<'c> Surface<'c> {
             path.strip_suffix(tail).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         };
         today.chain(old).filter(is_end).filter(|path| self.exists(path)).collect()
+    }
+
+    /// Whether the product has a data file of this name, as it may have one for each mode or theme.
+    pub fn has_data_file(&self, name: &str) -> bool {
+        let mut found = self.code.paths_named(name).filter_map(|path| self.file(path));
+        found.any(|file| {
+            file.path.contains('/')
+                && file.purpose != Purpose::Sample
+                && !is_code(&file.path)
+                && !is_doc(&file.path)
+        })
     }
 
     pub fn manifests(&self) -> impl Iterator<Item = (&Arc<SourceFile>, &Manifest)> {

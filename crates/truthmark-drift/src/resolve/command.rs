@@ -116,7 +116,8 @@ impl<'r> Resolver<'r> {
                 self.by_word(word)
             };
         };
-        let anchor = Anchor(if line.is_certain { Explicit } else { Strong }, OURS);
+        let strength = if line.is_certain { Explicit } else { Strong };
+        let anchor = Anchor(if line.is_implied { Fair } else { strength }, OURS);
         let at = |outcome, file: &str, span| {
             let place = self.surface.file(file).map(|file| file.at(span));
             Resolution { place, ..Resolution::new(outcome, anchor).of(&path) }

@@ -151,6 +151,9 @@ impl Resolver<'_> {
         let lacking = set.shown().filter(|it| !is_named(&it.name) && !self.is_hidden_flag(it));
         let lacking: Vec<_> = lacking.cloned().collect();
         let (all, listed) = (set.shown().count(), set.shown().count() - lacking.len());
+        // Tools, and the options of a full reference, are often listed in several groups.
+        let is_whole = list.kind != ListKind::Sentence
+            && (list.says_it_is_whole() || set.kind == Some(Kind::Tool));
         let is_choice = matches!(
             set.kind,
             Some(Kind::Choice | Kind::Variant | Kind::Flag | Kind::Command | Kind::Tool)
@@ -159,10 +162,13 @@ impl Resolver<'_> {
             || list.kind == ListKind::Sentence && !is_choice
             || set.members[0].place.file.purpose != Purpose::Product
                 && set.kind.is_some_and(|it| it != Kind::Target);
+        let is_others =
+            list.kind == ListKind::Names && set.listed(list) * 4 < list.entries.len() * 3;
         if is_data
+            || is_others
             || matches!(list.kind, ListKind::Names | ListKind::Sentence)
                 && set.listed(list) * 3 < listed * 2
-                && !list.says_it_is_whole()
+                && !is_whole
         {
             return Resolution::unknown("it is a selection");
         }
@@ -177,10 +183,10 @@ impl Resolver<'_> {
                     | Kind::Parameter
             )
         });
-        let is_most = listed * 5 >= all * 4 || list.says_it_is_whole() && listed * 2 >= all;
+        let is_most = listed * 5 >= all * 4 || is_whole && listed * 2 >= all;
         let is_closed = is_closed
             || list.says_it_is_whole() && matches!(set.kind, Some(Kind::Field | Kind::ConfigKey));
-        let anchor = match is_closed && is_most && list.entries.len() * 2 >= listed {
+        let anchor = match is_closed && is_most && (is_whole || list.entries.len() * 2 >= listed) {
             true => Anchor(Strong, "it lists most of the others"),
             false => Anchor(Fair, "it listed all the others"),
         };

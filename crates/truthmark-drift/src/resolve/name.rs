@@ -112,6 +112,9 @@ impl Resolver<'_> {
         match used {
             Some((anchor, place)) => Resolution::new(Outcome::Used, anchor).at(place),
             None if self.may_be_derived(name) => Resolution::unknown("the code may build the name"),
+            None if !name.is_flag() && self.surface.has_data_file(&name.text) => {
+                Resolution::unknown("a file has the name")
+            }
             None if is_faded => Resolution::new(Outcome::Faded, Anchor::NONE),
             None if name.import.is_some() && name.qualifier.is_empty() => Resolution::new(
                 Outcome::Missing,

@@ -40,7 +40,7 @@ impl Member {
             && it.visibility == Visibility::Public
             && !it.name.starts_with('_')
             && it.name.len() > 2
-            && it.name != "constructor";
+            && !name::among(&it.name, "constructor model_config");
         Some(Self { name: last_name(&it.name).to_owned(), is_shown, place })
     }
 }
@@ -73,7 +73,9 @@ impl Set {
         // Only settings have other spellings in docs than in code.
         let is_exact = matches!(
             self.kind,
-            Some(Kind::Function | Kind::Method | Kind::Type | Kind::Choice | Kind::Key)
+            Some(
+                Kind::Function | Kind::Method | Kind::Type | Kind::Choice | Kind::Key | Kind::Flag
+            )
         );
         let is_member =
             |entry: &&String| self.get(entry).is_some_and(|it| !is_exact || it.name == **entry);
@@ -102,6 +104,14 @@ pub fn in_file(file: &Arc<SourceFile>) -> Vec<Set> {
             .or_default()
             .extend(Member::of(file.declaration(index)));
     }
+    // Parameters that callers cannot name are no options.
+    let is_named = |it: &Declaration| {
+        it.parameters.as_ref().is_some_and(|all| all.list.iter().any(|it| it.by_name))
+    };
+    groups.retain(|(kind, owner, _), _| {
+        *kind != Kind::Parameter
+            || owner.last().is_some_and(|name| file.declared(name).any(|it| it.is(is_named)))
+    });
     let sets = groups.into_iter().filter_map(|((kind, owner, section), members)| {
         let named = owner
             .iter()

@@ -78,7 +78,18 @@ impl Resolver<'_> {
             return with(Outcome::Found, anchor, equal);
         }
         let Some(first) = values.iter().find(|it| literal.is_like(&it.1)) else {
-            return Resolution::unknown("the code gives no value of this sort");
+            // `None` often stands for a value that is worked out later, which may be the old one.
+            return match values
+                .first()
+                .filter(|_| values.iter().all(|it| it.1 == Value::Null) && literal.is_number())
+            {
+                Some(null) => with(
+                    Outcome::Differs,
+                    anchor.at_most(Weak, "the code now works the value out"),
+                    null,
+                ),
+                None => Resolution::unknown("the code gives no value of this sort"),
+            };
         };
         if values
             .iter()
