@@ -85,16 +85,20 @@ test("the map leads from a drifting file to its false line by keyboard, and Back
     await page.getByRole("heading", { name: "src/delivery/retry.js" }).waitFor();
   }));
 
-test("without JavaScript, a phone still gets from an area to both lanes", () =>
-  visit(browser, { javaScriptEnabled: false, viewport: PHONE }, async (page) => {
-    await page.goto(site.page("index.html"));
-    assert.equal(await page.locator(".find").isVisible(), false);
-    await page.getByRole("button", { name: "Menu" }).click();
-    await page.locator(".side a", { hasText: "Delivery" }).click();
-    await page.locator(".rows a", { hasText: "Delivery" }).click();
-    await page.locator(".ties a", { hasText: "Webhooks" }).click();
-    assert.equal(await page.locator("h1").innerText(), "Webhooks");
-  }));
+test(
+  "without JavaScript, a phone still gets from an area to both lanes",
+  { skip: process.env.FIREFOX && "the driver cannot turn scripts off in Firefox" },
+  () =>
+    visit(browser, { javaScriptEnabled: false, viewport: PHONE }, async (page) => {
+      await page.goto(site.page("index.html"));
+      assert.equal(await page.locator(".find").isVisible(), false);
+      await page.getByRole("button", { name: "Menu" }).click();
+      await page.locator(".side a", { hasText: "Delivery" }).click();
+      await page.locator(".rows a", { hasText: "Delivery" }).click();
+      await page.locator(".ties a", { hasText: "Webhooks" }).click();
+      assert.equal(await page.locator("h1").innerText(), "Webhooks");
+    }),
+);
 
 test("the chosen theme lasts from page to page", () =>
   visit(browser, { colorScheme: "light" }, async (page) => {

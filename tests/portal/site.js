@@ -100,7 +100,12 @@ export function relay() {
 export function launch() {
   // Playwright drives a stock Firefox through WebDriver BiDi.
   if (process.env.FIREFOX)
-    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+      // The driver never hears of a page that comes back from the cache.
+      firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
+    });
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const installed = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));

@@ -53,7 +53,13 @@ impl<'a> Targets<'a> {
             return Target::Web;
         }
         let fragment = destination.split_once('#').map(|(_, fragment)| fragment);
-        self.in_site(self.links.find(from, destination), fragment)
+        match self.links.find(from, destination) {
+            // MyST lets a link name code.
+            links::Target::Unknown { reason: links::Reason::GeneratedPage, .. } => {
+                self.object(destination).unwrap_or(Target::Nowhere)
+            }
+            target => self.in_site(target, fragment),
+        }
     }
 
     /// `None` if the role is no link, or names something of another project.
