@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use truthmark_docs::evidence::Evidence;
-use truthmark_docs::markdown::Document;
+use truthmark_docs::markdown::{Document, LocalTarget};
 use truthmark_docs::{Config, Routes};
 use truthmark_fuzz::Fixture;
 use truthmark_repo::{RepoPath, Source};
@@ -26,8 +26,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let doc = Document::parse(RepoPath::known(DOC), Source::decode(DOC, bytes));
     let _ = (doc.frontmatter(), Evidence::of(&doc));
-    for link in &doc.outline.links {
+    for link in &doc.links {
         assert!(doc.text().get(link.target_range.clone()).is_some());
-        link.local_target();
+        LocalTarget::parse(&link.target);
     }
 });

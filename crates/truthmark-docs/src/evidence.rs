@@ -81,12 +81,12 @@ impl Evidence {
         else {
             return;
         };
-        let links = &doc.outline.links;
+        let links = &doc.links;
         for (_, line) in doc.live_lines(heading.range.end..heading.section.end) {
             let Some(item) = list_item(line) else { continue };
             let start = range_in(doc.text(), item).start;
             let citation = match links.binary_search_by_key(&start, |link| link.range.start) {
-                Ok(index) => links[index].local_target().and_then(|target| {
+                Ok(index) => LocalTarget::parse(&links[index].target).and_then(|target| {
                     let range = links[index].target_range.clone();
                     Citation::new(Origin::SourceReferences, &target.path, range)
                 }),

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use truthmark_repo::{Category, Diagnostic, RepoPath, Rule};
 
 use crate::files::{self, Found};
+use crate::markdown::LocalTarget;
 use crate::{Area, Basis, Kind, Lane, Project, RoutedDoc};
 
 pub(super) fn check(project: &Project<'_>) -> Vec<Diagnostic> {
@@ -49,8 +50,8 @@ impl<'a> Promises<'a> {
     }
 
     fn links_in(&self, path: &RepoPath) -> Vec<RepoPath> {
-        let links = self.project.document(path).into_iter().flat_map(|doc| doc.outline.links);
-        links.filter_map(|link| link.local_target()?.resolve(path).ok()).collect()
+        let links = self.project.document(path).into_iter().flat_map(|doc| doc.doc.links);
+        links.filter_map(|link| LocalTarget::parse(&link.target)?.resolve(path).ok()).collect()
     }
 }
 

@@ -8,6 +8,7 @@ use std::ops::{Deref, Range};
 pub use frontmatter::Frontmatter;
 use pulldown_cmark::{Event, Parser};
 use truthmark_markup::Doc;
+pub use truthmark_markup::Link;
 pub use truthmark_markup::markdown::pulldown_cmark;
 use truthmark_markup::markdown::{DIALECT, split_frontmatter};
 pub(crate) use truthmark_markup::range_in;
@@ -35,11 +36,8 @@ impl Deref for Document {
 #[derive(Debug, Clone, Default)]
 pub struct Outline {
     pub headings: Vec<Heading>,
-    pub links: Vec<Link>,
-    /// The text of each code span, without its backticks.
-    pub code_spans: Vec<Range<usize>>,
     pub fences: Vec<Fence>,
-    pub comments: Vec<Comment>,
+    comments: Vec<Range<usize>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,29 +53,12 @@ pub struct Heading {
     pub section: Range<usize>,
 }
 
-/// A link or an image: inline, by reference or in HTML.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Link {
-    /// The destination, with Markdown's escapes undone.
-    pub target: String,
-    pub range: Range<usize>,
-    /// Where the destination is written. For a reference link, that is in its definition.
-    pub target_range: Range<usize>,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fence {
     /// The first word after the opening marks, in lower case.
     pub language: String,
     pub range: Range<usize>,
     /// The lines between the marks.
-    pub content: Range<usize>,
-}
-
-/// `<!-- text -->`, or `{/* text */}`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Comment {
-    pub range: Range<usize>,
     pub content: Range<usize>,
 }
 
@@ -108,11 +89,6 @@ impl Document {
         Self { outline: Outline::of(&doc), doc, body_start }
     }
 
-    /// The parser's own events, for a reader that needs more than the outline.
-    pub fn events(&self) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-        events(self.text())
-    }
-
     /// Empty if the doc has none. The range of an error counts from the start of the file.
     pub fn frontmatter(&self) -> Result<Frontmatter, YamlError> {
         Frontmatter::parse(self.text(), self.doc.frontmatter.clone().unwrap_or_default())
@@ -139,7 +115,7 @@ impl Document {
     /// Whether a byte is in a fence or a comment, where Markdown's marks mean nothing.
     pub fn is_inert(&self, offset: usize) -> bool {
         covers(&self.outline.fences, |fence| &fence.range, offset)
-            || covers(&self.outline.comments, |comment| &comment.range, offset)
+            || covers(&self.outline.comments, |comment| comment, offset)
     }
 
     /// The lines that start in `range` and are not inert, each trimmed and with its offset.
@@ -150,14 +126,8 @@ impl Document {
     }
 }
 
-impl Link {
-    /// `None` for a URL, or for a placeholder that a template or site generator fills in.
-    pub fn local_target(&self) -> Option<LocalTarget> {
-        LocalTarget::parse(&self.target)
-    }
-}
-
 impl LocalTarget {
+    /// `None` for a URL, or for a placeholder that a template or site generator fills in.
     pub fn parse(target: &str) -> Option<Self> {
         let is_scheme_char = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '-');
         let has_scheme = target.split_once(':').is_some_and(|(s, _)| s.chars().all(is_scheme_char));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use truthmark_markup::{BlockKind, Doc, InlineKind};
 
-use super::{Comment, Fence, Heading, Link, Outline};
+use super::{Fence, Heading, Outline};
 
 impl Outline {
     pub(super) fn of(doc: &Doc) -> Self {
@@ -23,26 +23,12 @@ impl Outline {
                     let (language, content) = (language.clone(), fence_content(text, &range));
                     outline.fences.push(Fence { language, range, content });
                 }
+                BlockKind::Comment => outline.comments.push(range),
                 _ => {}
             }
-            for inline in &block.inlines {
-                let content = inline.range.clone();
-                if block.kind == BlockKind::Comment {
-                    outline.comments.push(Comment { range: block.range.clone(), content });
-                } else if inline.kind == InlineKind::Comment {
-                    outline.comments.push(Comment { range: content.clone(), content });
-                } else if inline.kind == InlineKind::Code {
-                    outline.code_spans.push(content);
-                }
-            }
+            let comments = block.inlines.iter().filter(|inline| inline.kind == InlineKind::Comment);
+            outline.comments.extend(comments.map(|comment| comment.range.clone()));
         }
-        outline.links = (doc.links.iter().cloned())
-            .map(|link| Link {
-                target: link.target,
-                range: link.range,
-                target_range: link.target_range,
-            })
-            .collect();
         outline
     }
 }

@@ -20,14 +20,13 @@ fn the_outline_points_at_the_text_whatever_the_line_ending() {
         let anchors: Vec<_> = outline.headings.iter().map(|h| h.anchor.as_str()).collect();
         assert_eq!(anchors, ["one-two", "get-usersid", "mine", "one-two-1"]);
         assert_eq!(outline.headings[1].section.end, outline.headings[2].range.start);
-        let links: Vec<_> = outline.links.iter().map(|link| at(&link.target_range)).collect();
+        let links: Vec<_> = doc.links.iter().map(|link| at(&link.target_range)).collect();
         assert_eq!(links, ["b.md", "my i.png", "d.md#top", "c.md"]);
-        assert_eq!(outline.code_spans.iter().map(at).collect::<Vec<_>>(), ["two", "a`b"]);
         let fence = &outline.fences[0];
         assert_eq!((fence.language.as_str(), at(&fence.content)), ("rust", "## no [x](y)"));
         assert_eq!(
-            outline.comments.iter().map(|c| at(&c.content)).collect::<Vec<_>>(),
-            ["[x](y)"; 2]
+            Vec::from_iter(outline.comments.iter().map(at)),
+            ["<!-- [x](y) -->", "{/* [x](y) */}"]
         );
         assert_eq!(doc.undefined_references.iter().map(at).collect::<Vec<_>>(), ["[u][nope]"]);
         assert_eq!(doc.labels[0].name, "here");
@@ -56,12 +55,12 @@ proptest! {
         let doc = parse(&pieces.concat());
         let outline = &doc.outline;
         let citations = Evidence::of(&doc).citations;
-        let ranges = (outline.links.iter().map(|link| &link.target_range))
+        let ranges = (doc.links.iter().map(|link| &link.target_range))
             .chain(outline.headings.iter().map(|heading| &heading.section))
             .chain(outline.fences.iter().map(|fence| &fence.content))
-            .chain(outline.comments.iter().map(|comment| &comment.content))
+
             .chain(citations.iter().map(|citation| &citation.path.range))
-            .chain(&outline.code_spans);
+            .chain(&outline.comments);
         for range in ranges {
             prop_assert!(doc.text().get(range.clone()).is_some(), "{range:?} of {:?}", doc.text());
         }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::markdown::{Document, Fence, Heading, Written, list_item, range_in};
+use crate::markdown::{Document, Fence, Heading, LocalTarget, Written, list_item, range_in};
 
 pub(super) const ALSO_CHECKED: &str = "Also Checked";
 pub(super) const NOT_DOCUMENTED: &str = "Not Documented";
@@ -163,9 +163,9 @@ fn linked(
     item: &Range<usize>,
     exists: impl Fn(&str) -> bool,
 ) -> Option<Written<String>> {
-    let links = &doc.outline.links;
+    let links = &doc.links;
     let link = &links[links.binary_search_by_key(&item.start, |link| link.range.start).ok()?];
-    let target = link.local_target()?;
+    let target = LocalTarget::parse(&link.target)?;
     let is_relative = target.path.starts_with(['.', '/']);
     let beside = target.resolve(&doc.path).ok().filter(|path| is_relative || exists(path));
     let value = beside.map_or(target.path, |path| path.to_string());

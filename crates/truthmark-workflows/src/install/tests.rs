@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use truthmark_docs::markdown::Document;
+use truthmark_docs::markdown::{Document, LocalTarget};
 use truthmark_repo::{RepoPath, Source, yaml};
 use truthmark_testkit::TestRepo;
 
@@ -69,7 +69,7 @@ fn generated_markdown_has_valid_frontmatter_and_live_links() {
         if path.file_name() == "SKILL.md" {
             assert_eq!(frontmatter.text("name"), path.folder().rsplit('/').next());
         }
-        for target in doc.outline.links.iter().filter_map(|link| link.local_target()) {
+        for target in doc.links.iter().filter_map(|link| LocalTarget::parse(&link.target)) {
             assert!(files.contains_key(&target.resolve(path).unwrap()), "{path}: {target:?}");
         }
     }

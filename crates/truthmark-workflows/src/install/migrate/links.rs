@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use truthmark_docs::evidence::{Citation, Evidence};
-use truthmark_docs::markdown::{Document, Link};
+use truthmark_docs::markdown::{Document, Link, LocalTarget};
 use truthmark_docs::{ConfigV1, Workspace};
 use truthmark_repo::{RepoPath, Tree};
 
@@ -38,7 +38,7 @@ impl Moves {
     /// The doc's text as it should be after the move.
     pub fn relinked(&self, doc: &Document, tree: &Tree) -> String {
         let mut edits = Vec::new();
-        for link in &doc.outline.links {
+        for link in &doc.links {
             edits.extend(self.link(doc, link));
         }
         let citations = Evidence::of(doc).citations;
@@ -60,7 +60,7 @@ impl Moves {
 
     fn link(&self, doc: &Document, link: &Link) -> Vec<Respelling> {
         let respell = || {
-            let local = link.local_target().filter(|local| !local.path.is_empty())?;
+            let local = LocalTarget::parse(&link.target).filter(|local| !local.path.is_empty())?;
             let target = local.resolve(&doc.path).ok()?;
             let path = match local.path.starts_with('/') {
                 true => format!("/{}", self.target(&target)?),
@@ -81,7 +81,7 @@ impl Moves {
 
     fn citation(&self, doc: &Document, cited: &Citation, tree: &Tree) -> Option<Respelling> {
         let (written, range) = (&cited.path.value, cited.path.range.clone());
-        let is_link = doc.outline.links.iter().any(|link| link.target_range.contains(&range.start));
+        let is_link = doc.links.iter().any(|link| link.target_range.contains(&range.start));
         if doc.text()[range.clone()] != *written {
             return None;
         }

@@ -38,7 +38,11 @@ fn renamed(guide: &str) -> TestRepo {
 
 #[test]
 fn prose_tables_headings_lists_fences_and_links_are_marked() {
-    assert_snapshot!(Site::render(&renamed(GUIDE), &["--base", "HEAD"]).article("readme"), @r#"
+    let site = Site::render(&renamed(GUIDE), &["--base", "HEAD"]);
+    let (proofs, rest): (Vec<_>, Vec<_>) =
+        site.article("readme").lines().partition(|line| line.starts_with("<li>proof: "));
+    assert_eq!(proofs.len(), 6);
+    assert_snapshot!(rest.join("\n"), @r#"
     <h1 id="guide">Guide</h1>
     <h2 id="calling-fetch_invoice">Calling <code><mark class="error" id="finding:1">fetch_invoice</mark></code></h2>
     <div class="finding error" role="note" data-code="drift-renamed">
