@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use truthmark_docs::library::MANAGED_BLOCK;
 use truthmark_docs::pins::{Lapse, Pin, shortened};
 use truthmark_markup::{Block, BlockKind, Doc};
 use truthmark_repo::RepoPath;
 use truthmark_repo::digest::sha256;
 
 use crate::Judgement;
-
-const MANAGED_BLOCK: (&str, &str) = ("<!-- truthmark:start -->", "<!-- truthmark:end -->");
 
 /// In the order in which work is handed out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

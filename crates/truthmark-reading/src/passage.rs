@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use truthmark_docs::library::{DocFile, is_past_heading};
+use truthmark_docs::library::{DocFile, MANAGED_BLOCK, is_past_heading};
 use truthmark_markup::BlockKind;
 
 use crate::query::Query;
@@ -11,8 +11,6 @@ use crate::terms::{each_term, mix};
 /// A passage ends at the next block after this many words, and inside a block after twice as many.
 /// Whole sections would spend the budget on two or three long ones.
 const PASSAGE_WORDS: usize = 40;
-
-const MANAGED_BLOCK: [&str; 2] = ["<!-- truthmark:start -->", "<!-- truthmark:end -->"];
 
 #[derive(Debug)]
 pub struct CutDoc<'d> {
@@ -62,7 +60,7 @@ impl<'d> CutDoc<'d> {
         let (mut has_body, mut is_managed) = (false, false);
         for (number, &start) in starts.iter().enumerate().skip(1) {
             let line = file.source.line(number);
-            is_managed |= line.trim() == MANAGED_BLOCK[0];
+            is_managed |= line.trim() == MANAGED_BLOCK.0;
             let ends_here = match start {
                 _ if is_managed => true,
                 // A heading with no text of its own stays with the next.
@@ -77,7 +75,7 @@ impl<'d> CutDoc<'d> {
                 has_body = false;
             }
             if is_managed {
-                is_managed = line.trim() != MANAGED_BLOCK[1];
+                is_managed = line.trim() != MANAGED_BLOCK.1;
                 continue;
             }
             let words = line.split_whitespace().count();

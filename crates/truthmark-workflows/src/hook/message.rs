@@ -1,11 +1,13 @@
 //! The words that send an agent back.
 
-use minijinja::syntax::SyntaxConfig;
-use minijinja::{Environment, context};
+use minijinja::context;
 use truthmark_claims::STALE;
+use truthmark_docs::Workspace;
 use truthmark_docs::classify::is_code;
 use truthmark_repo::Diagnostic;
+use truthmark_repo::text::one_line;
 
+use crate::install::{Paths, Templates};
 use crate::pending::{Pending, UnreadArea};
 
 const MAX_WORDS: usize = 200;
@@ -16,12 +18,14 @@ const MAX_NAME_WORDS: usize = 6;
 const MAX_QUOTED_CHARS: usize = 200;
 
 /// `None` if nothing is pending. False lines come first when not everything fits.
-pub fn compose(pending: &Pending<'_>, base: Option<&String>) -> Option<String> {
+pub fn compose(
+    pending: &Pending<'_>,
+    base: Option<&String>,
+    workspace: &Workspace,
+) -> Option<String> {
     let total = pending.findings().count() + pending.unread.len();
     let in_code = pending.false_lines.iter().any(|line| line.file.as_deref().is_some_and(is_code));
-    let mut environment = Environment::new();
-    let syntax = SyntaxConfig::builder().trim_blocks(true).build();
-    environment.set_syntax(syntax.expect("the default delimiters are valid"));
+    let templates = Templates::new(&Paths::of(workspace));
     let render = |shown: usize| {
         let false_lines: Vec<_> = pending.false_lines.iter().take(shown).map(finding).collect();
         let claims = pending.claims.iter().take(shown - false_lines.len());
@@ -32,8 +36,7 @@ pub fn compose(pending: &Pending<'_>, base: Option<&String>) -> Option<String> {
         let unread: Vec<_> = pending.unread.iter().take(room).map(unread).collect();
         let values =
             context! { base, in_code, false_lines, stale, refuted, unread, more => total - shown };
-        let text = environment.render_str(include_str!("message.md"), values);
-        text.expect("the built-in template is valid")
+        templates.render("hook.md", values).trim_end().to_owned()
     };
     let mut drafts = (1..=total.min(MAX_ENTRIES)).rev().map(render);
     drafts.find(|text| text.split_whitespace().count() <= MAX_WORDS)
@@ -66,10 +69,9 @@ fn quoted(text: &str, max_words: usize) -> String {
         '<' => '‹',
         '>' => '›',
         '\\' => '/',
-        _ if c.is_control() => ' ',
         _ => c,
     };
-    let text: String = text.chars().map(defuse).collect();
+    let text: String = one_line(text).chars().map(defuse).collect();
     let words: Vec<_> = text.split_whitespace().collect();
     let kept = words[..words.len().min(max_words)].join(" ");
     let kept = &kept[..kept.floor_char_boundary(MAX_QUOTED_CHARS)];

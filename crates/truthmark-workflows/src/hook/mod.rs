@@ -99,7 +99,7 @@ fn examine(
     }
     session.keep_unsaid(&mut pending);
     let is_committed = found.is_on_trunk && changes.base.commit.as_ref() != repo.head();
-    Ok(message::compose(&pending, is_committed.then_some(&changes.base.name)))
+    Ok(message::compose(&pending, is_committed.then_some(&changes.base.name), project.workspace()))
 }
 
 /// With a host that names no session, each branch is one.

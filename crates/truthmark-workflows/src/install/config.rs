@@ -6,7 +6,7 @@ use truthmark_repo::{Category, Result, Rule, Source};
 
 use super::checkout::Checkout;
 use super::draft::Draft;
-use super::plan::Role;
+use super::plan::Purpose;
 use super::text::yaml_keys::YamlKeys;
 use super::{Options, migrate};
 
@@ -78,7 +78,7 @@ impl ConfigFile {
         let mut keys = YamlKeys::new(&self.source);
         let saved = match &self.stored {
             StoredConfig::V2(saved) if saved == config && self.exists => {
-                return draft.leave(&Config::path(), Role::Config);
+                return draft.leave(&Config::path(), Purpose::Config);
             }
             StoredConfig::V2(saved) => saved.clone(),
             StoredConfig::V1(old) => {
@@ -109,6 +109,6 @@ impl ConfigFile {
         let refusal =
             || UNEDITABLE.error("the config cannot be edited in place").in_file(CONFIG_PATH);
         let bytes = self.source.encode(&text).filter(|_| reads_back).ok_or_else(refusal)?;
-        draft.set(&Config::path(), Some(bytes), Role::Config)
+        draft.set(&Config::path(), Some(bytes), Purpose::Config)
     }
 }

@@ -5,9 +5,9 @@ use std::io;
 use truthmark_repo::{Category, Edit, Error, Repo, RepoPath, Result, Rule, Side, Source};
 
 use super::checkout::Checkout;
-use super::plan::{Mode, Origin, Plan, Role, Step};
+use super::managed::{ManagedFile, State, Takeover, survey};
+use super::plan::{Mode, Plan, Purpose, Replaces, Step};
 use super::setup::Setup;
-use super::surface::{State, Surface, Takeover, survey};
 
 pub const RULES: &[&Rule] = &[&OUTSIDE_CHECKOUT];
 
@@ -19,12 +19,12 @@ const OUTSIDE_CHECKOUT: Rule = Rule {
     help: "add its folder with `git sparse-checkout add`, then run the command again",
 };
 
-/// How far a run may go with bytes that are not plainly ours.
+/// Which files a run may replace or remove.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    Install,
-    Force,
-    Uninstall,
+pub enum Overwrite {
+    Ours,
+    Anything,
+    OursOfAnyVersion,
 }
 
 #[derive(Debug)]
@@ -61,7 +61,7 @@ impl Draft<'_> {
     }
 
     /// Adds a step. Steps are applied in this order, and each file is written once.
-    pub fn set(&mut self, path: &RepoPath, after: Option<Vec<u8>>, role: Role) -> Result<()> {
+    pub fn set(&mut self, path: &RepoPath, after: Option<Vec<u8>>, purpose: Purpose) -> Result<()> {
         let path = self.checkout.resolve(path)?;
         let before = self.checkout.read(&path)?;
         if before != after && self.checkout.is_left_out(&path) {
@@ -76,45 +76,50 @@ impl Draft<'_> {
         }
         match self.plan.steps.iter_mut().find(|step| step.edit.path == path) {
             Some(earlier) => earlier.edit.after = after,
-            None => self.plan.steps.push(Step { edit: Edit { path, before, after }, role }),
+            None => self.plan.steps.push(Step { edit: Edit { path, before, after }, purpose }),
         }
         Ok(())
     }
 
     /// Records a file that needs no further edit.
-    pub fn leave(&mut self, path: &RepoPath, role: Role) -> Result<()> {
+    pub fn leave(&mut self, path: &RepoPath, purpose: Purpose) -> Result<()> {
         let real = self.checkout.resolve(path)?;
         if self.plan.steps.iter().all(|step| step.edit.path != real) {
-            self.set(path, self.checkout.read(path)?, role)?;
+            self.set(path, self.checkout.read(path)?, purpose)?;
         }
         Ok(())
     }
 
-    /// Brings each surface to its wanted state, or keeps it if that would destroy others' bytes.
-    pub fn reconcile(&mut self, setup: &Setup, reach: Reach) -> Result<()> {
-        let surfaces = survey(self.checkout, setup);
-        let takeover = Takeover::find(self.checkout, setup, &surfaces)?;
-        for surface in surfaces {
-            let origin = match surface.state {
-                State::Current | State::Missing | State::Outdated => Origin::Ours,
-                State::Newer { intact: true, .. } if reach == Reach::Uninstall => Origin::Ours,
-                State::Inherited { .. } if takeover.covers(&surface) => Origin::Predecessor,
+    /// Brings each managed file to its wanted state, or keeps it if that would destroy others' bytes.
+    pub fn reconcile(&mut self, setup: &Setup, overwrite: Overwrite) -> Result<()> {
+        let managed = survey(self.checkout, setup);
+        let takeover = Takeover::find(self.checkout, setup, &managed)?;
+        for file in managed {
+            let replaces = match file.state {
+                State::Current | State::Missing | State::Outdated => Replaces::Ours,
+                State::Newer { intact: true, .. } if overwrite == Overwrite::OursOfAnyVersion => {
+                    Replaces::Ours
+                }
+                State::Inherited { .. } if takeover.covers(&file) => Replaces::Predecessor,
                 State::Inherited { .. } | State::Edited | State::Foreign | State::Damaged(_)
-                    if reach == Reach::Force =>
+                    if overwrite == Overwrite::Anything =>
                 {
-                    Origin::Forced
+                    Replaces::Foreign
                 }
                 _ => {
-                    self.plan.kept.push(surface);
+                    self.plan.kept.push(file);
                     continue;
                 }
             };
-            let Surface { path, part, wanted, state, after } = surface;
-            let role =
-                if wanted { Role::Install(part, origin) } else { Role::Withdraw(part, origin) };
+            let ManagedFile { path, part, wanted, state, after } = file;
+            let purpose = if wanted {
+                Purpose::Install(part, replaces)
+            } else {
+                Purpose::Remove(part, replaces)
+            };
             match state {
-                State::Current => self.leave(&path, role)?,
-                _ => self.set(&path, after, role)?,
+                State::Current => self.leave(&path, purpose)?,
+                _ => self.set(&path, after, purpose)?,
             }
         }
         Ok(())

@@ -6,13 +6,13 @@
 mod checkout;
 mod config;
 mod draft;
+mod managed;
 mod migrate;
 mod plan;
 mod render;
 mod scaffold;
 mod setup;
 mod sharing;
-mod surface;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -25,9 +25,10 @@ use truthmark_repo::{Diagnostic, Repo, Result, Rule, join_rules};
 
 use checkout::Checkout;
 use config::ConfigFile;
-use draft::{Draft, Reach};
+use draft::{Draft, Overwrite};
 pub use plan::{Counts, Lifecycle, Mode, Plan};
 use setup::Setup;
+pub(crate) use {setup::Paths, templates::Templates};
 
 pub(crate) const RULES: &[&Rule] = join_rules![
     config::RULES,
@@ -36,7 +37,7 @@ pub(crate) const RULES: &[&Rule] = join_rules![
     plan::RULES,
     scaffold::RULES,
     sharing::RULES,
-    surface::RULES,
+    managed::RULES,
     trust::RULES,
 ];
 
@@ -65,7 +66,8 @@ pub fn init(repo: &Repo, options: &Options, mode: Mode) -> Result<Plan> {
         if let StoredConfig::V1(old) = &file.stored {
             setup.retired_instructions = migrate::instruction_files(old);
         }
-        draft.reconcile(&setup, if options.force { Reach::Force } else { Reach::Install })?;
+        draft
+            .reconcile(&setup, if options.force { Overwrite::Anything } else { Overwrite::Ours })?;
         if let StoredConfig::V1(old) = &file.stored {
             migrate::move_routes(draft, old, config.workspace())?;
         }
@@ -86,7 +88,7 @@ pub fn uninstall(repo: &Repo, mode: Mode) -> Result<Plan> {
     Draft::run(repo, mode, |draft| {
         let file = ConfigFile::open(draft.checkout)?.ok_or_else(Config::missing)?;
         let config = Config { platforms: Vec::new(), ..Config::parse(&file.source)? };
-        draft.reconcile(&Setup::new(&config, file.is_inherited()), Reach::Uninstall)?;
+        draft.reconcile(&Setup::new(&config, file.is_inherited()), Overwrite::OursOfAnyVersion)?;
         file.save(draft, &config)
     })
 }
@@ -95,7 +97,7 @@ pub fn uninstall(repo: &Repo, mode: Mode) -> Result<Plan> {
 pub fn findings(Project { tree, config, .. }: &Project<'_>) -> Result<Vec<Diagnostic>> {
     let checkout = &Checkout::new(tree);
     let is_inherited = checkout.source(&Config::path())?.is_some_and(|s| config::is_inherited(&s));
-    Ok(surface::findings(checkout, &Setup::new(config, is_inherited)))
+    Ok(managed::findings(checkout, &Setup::new(config, is_inherited)))
 }
 
 /// The managed blocks of an instruction file, with their markers. `None` if it has none.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use truthmark_hosts::Platform;
 use truthmark_repo::{Category, Diagnostic, Edit, RepoPath, Rule, Severity};
 
-use super::surface::{Part, State, Surface};
+use super::managed::{ManagedFile, Part, State};
 
 pub const RULES: &[&Rule] = &[&CREATED, &UPDATED, &REMOVED, &UNCHANGED];
 
@@ -33,32 +33,32 @@ pub struct Plan {
     /// The platforms that the config lists afterwards.
     pub platforms: Vec<Platform>,
     pub(super) steps: Vec<Step>,
-    pub(super) kept: Vec<Surface>,
+    pub(super) kept: Vec<ManagedFile>,
     pub(super) notes: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
 pub(super) struct Step {
     pub edit: Edit,
-    pub role: Role,
+    pub purpose: Purpose,
 }
 
 /// What a step is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum Purpose {
     Config,
     Routes,
     Doc,
-    Install(Part, Origin),
-    Withdraw(Part, Origin),
+    Install(Part, Replaces),
+    Remove(Part, Replaces),
 }
 
 /// Whose bytes a step replaces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum Replaces {
     Ours,
     Predecessor,
-    Forced,
+    Foreign,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Plan {
 
     /// One action for each file, then the files that are kept, then the notes.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let kept = self.kept.iter().filter_map(Surface::finding);
+        let kept = self.kept.iter().filter_map(ManagedFile::finding);
         self.steps.iter().map(Step::action).chain(kept).chain(self.notes.iter().cloned()).collect()
     }
 
@@ -100,15 +100,15 @@ impl Plan {
     /// The removals and kept files, in the TypeScript Truthmark's form.
     pub fn lifecycle(&self, mode: Mode) -> Lifecycle {
         let removal = |step: &Step| {
-            let Role::Withdraw(part, _) = step.role else { return None };
+            let Purpose::Remove(part, _) = step.purpose else { return None };
             let is_whole = step.edit.after.is_none() && part != Part::Block;
             let action = if is_whole { "remove-file" } else { "remove-managed-block" };
             Some(Entry { action, path: step.edit.path.clone(), reason: step.action().message })
         };
-        let keeping = |surface: &Surface| {
-            let is_faulty = matches!(surface.state, State::Damaged(_) | State::Unusable(_));
+        let keeping = |file: &ManagedFile| {
+            let is_faulty = matches!(file.state, State::Damaged(_) | State::Unusable(_));
             let action = if is_faulty { "manual-review" } else { "preserve" };
-            Some(Entry { action, path: surface.path.clone(), reason: surface.finding()?.message })
+            Some(Entry { action, path: file.path.clone(), reason: file.finding()?.message })
         };
         let removals = self.steps.iter().filter_map(removal);
         let mut entries: Vec<_> = removals.chain(self.kept.iter().filter_map(keeping)).collect();
@@ -116,7 +116,7 @@ impl Plan {
         Lifecycle {
             applicable: true,
             applied: mode == Mode::Apply,
-            diagnostics: self.kept.iter().filter_map(Surface::finding).collect(),
+            diagnostics: self.kept.iter().filter_map(ManagedFile::finding).collect(),
             entries,
             mode: if mode == Mode::Apply { "apply" } else { "dry-run" },
             schema_version: "truthmark-lifecycle/v0",
@@ -136,30 +136,30 @@ impl Step {
 
     fn action(&self) -> Diagnostic {
         let (rule, path) = (self.rule(), &self.edit.path);
-        let part = match self.role {
+        let part = match self.purpose {
             _ if *rule != UPDATED => None,
-            Role::Install(Part::Block, _) => Some("managed block"),
-            Role::Install(Part::Hook, _) => Some("stop hook"),
-            Role::Withdraw(Part::Block, _) => Some("managed block removed"),
-            Role::Withdraw(Part::Hook, _) => Some("stop hook removed"),
+            Purpose::Install(Part::Block, _) => Some("managed block"),
+            Purpose::Install(Part::Hook, _) => Some("stop hook"),
+            Purpose::Remove(Part::Block, _) => Some("managed block removed"),
+            Purpose::Remove(Part::Hook, _) => Some("stop hook removed"),
             _ => None,
         };
-        let (category, origin) = match self.role {
-            Role::Config | Role::Doc => (Category::Config, None),
-            Role::Routes => (Category::AreaIndex, None),
-            Role::Install(_, origin) if path.contains("realize") => {
-                (Category::Realization, Some(origin))
+        let (category, replaces) = match self.purpose {
+            Purpose::Config | Purpose::Doc => (Category::Config, None),
+            Purpose::Routes => (Category::AreaIndex, None),
+            Purpose::Install(_, replaces) if path.contains("realize") => {
+                (Category::Realization, Some(replaces))
             }
-            Role::Install(_, origin) => (Category::TruthSync, Some(origin)),
-            Role::Withdraw(_, origin) => (REMOVED.category, Some(origin)),
+            Purpose::Install(_, replaces) => (Category::TruthSync, Some(replaces)),
+            Purpose::Remove(_, replaces) => (REMOVED.category, Some(replaces)),
         };
-        let origin = match origin {
-            Some(Origin::Predecessor) => Some("was the TypeScript Truthmark's"),
-            Some(Origin::Forced) => Some("forced"),
-            Some(Origin::Ours) | None => None,
+        let replaces = match replaces {
+            Some(Replaces::Predecessor) => Some("was the TypeScript Truthmark's"),
+            Some(Replaces::Foreign) => Some("forced"),
+            Some(Replaces::Ours) | None => None,
         };
         let mut message = format!("{} {path}", rule.code.trim_start_matches("file-"));
-        let remarks: Vec<_> = part.into_iter().chain(origin).collect();
+        let remarks: Vec<_> = part.into_iter().chain(replaces).collect();
         if !remarks.is_empty() {
             message += &format!(" ({})", remarks.join("; "));
         }

@@ -7,8 +7,8 @@ use regex::Regex;
 use truthmark_repo::{Category, Diagnostic, RepoPath, Rule};
 
 use super::draft::Draft;
-use super::plan::{Role, Step};
-use super::surface::Part;
+use super::managed::Part;
+use super::plan::{Purpose, Step};
 use super::text::block::Markers;
 
 pub const RULES: &[&Rule] = &[&IGNORED, &OVERWRITTEN];
@@ -70,7 +70,7 @@ static DELETES: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn add_notes(draft: &mut Draft) {
     let is_written =
-        |step: &&Step| step.edit.after.is_some() && !matches!(step.role, Role::Withdraw(..));
+        |step: &&Step| step.edit.after.is_some() && !matches!(step.purpose, Purpose::Remove(..));
     let steps: Vec<_> = draft.plan.steps.iter().filter(is_written).collect();
     let tree = draft.checkout.tree;
     // A tracked file is shared, whatever the ignore rules say.
@@ -86,7 +86,7 @@ pub fn add_notes(draft: &mut Draft) {
 }
 
 fn generator_of(draft: &Draft, step: &Step) -> Option<&'static str> {
-    let Role::Install(part, _) = step.role else { return None };
+    let Purpose::Install(part, _) = step.purpose else { return None };
     let (path, folder) = (&step.edit.path, draft.checkout.tree.repo().folder());
     let empties = |(emptied, settings): (&str, &str)| {
         let settings = draft.checkout.source(&RepoPath::known(settings)).ok().flatten();

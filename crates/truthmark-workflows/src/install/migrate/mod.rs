@@ -10,7 +10,7 @@ use truthmark_hosts::Platform;
 use truthmark_repo::{Category, RepoPath, Result, Rule, Severity};
 
 use super::draft::Draft;
-use super::plan::Role;
+use super::plan::Purpose;
 use super::setup::Paths;
 use super::templates::Templates;
 use super::text::yaml_keys::YamlKeys;
@@ -93,18 +93,18 @@ pub fn move_routes(draft: &mut Draft, old: &ConfigV1, workspace: &Workspace) -> 
             let message = format!("{} must move to {to}, which holds something else", doc.path);
             return Err(BLOCKED.error(message).in_file(&to).into());
         }
-        draft.set(&to, Some(moved), Role::Routes)?;
+        draft.set(&to, Some(moved), Purpose::Routes)?;
         originals.push(doc.doc.path);
     }
     // Version 1 could be configured to keep the index where version 2 does.
     if let Some(source) = draft.source(&workspace.route_index())? {
         let index = Document::parse(workspace.route_index(), source);
         let text = with_section(index.text().to_owned(), &section, &index);
-        draft.set(&index.path, Some(encode(&index, &text)?), Role::Routes)?;
+        draft.set(&index.path, Some(encode(&index, &text)?), Purpose::Routes)?;
     }
     relink_docs(draft, &moves, workspace)?;
     for original in &originals {
-        draft.set(original, None, Role::Routes)?;
+        draft.set(original, None, Purpose::Routes)?;
     }
     let message =
         format!("the config goes to version 2, with its routes in {}", workspace.route_index());
@@ -145,7 +145,7 @@ fn relink_docs(draft: &mut Draft, moves: &Moves, to: &Workspace) -> Result<()> {
         };
         let text = moves.relinked(&doc, checkout.tree);
         if text != doc.text() {
-            draft.set(path, Some(encode(&doc, &text)?), Role::Doc)?;
+            draft.set(path, Some(encode(&doc, &text)?), Purpose::Doc)?;
         }
     }
     Ok(())

@@ -14,7 +14,7 @@ use truthmark_reading::read_library;
 use truthmark_repo::{Category, RepoPath, Result, Rule, Severity, Tree};
 
 use super::draft::Draft;
-use super::plan::Role;
+use super::plan::Purpose;
 use super::setup::Paths;
 use super::templates::Templates;
 use areas::Layout;
@@ -55,15 +55,15 @@ pub fn add_missing(draft: &mut Draft, config: &Config) -> Result<()> {
         let (kind, lane) = (kind.as_str(), kind.lane().as_str());
         let (path, template) =
             (paths.templates.join(&format!("{kind}.md"))?, format!("docs/{kind}.md"));
-        scaffold.add(&path, Role::Doc, &template, context! { kind, lane })?;
+        scaffold.add(&path, Purpose::Doc, &template, context! { kind, lane })?;
     }
-    if scaffold.has(&paths.index, Role::Routes)? {
+    if scaffold.has(&paths.index, Purpose::Routes)? {
         return Ok(());
     }
     // The index goes last, so that a doc that the user deletes afterwards does not come back.
     let guides = [paths.product.join("README.md")?, paths.engineering.join("README.md")?];
     for (guide, lane) in guides.iter().zip(["product", "engineering"]).filter(|_| !config.minimal) {
-        scaffold.add(guide, Role::Doc, &format!("scaffold/{lane}.md"), context! { lane })?;
+        scaffold.add(guide, Purpose::Doc, &format!("scaffold/{lane}.md"), context! { lane })?;
     }
     let tree = scaffold.draft.checkout.tree;
     let project = Project::with_config(tree, config.clone());
@@ -71,7 +71,7 @@ pub fn add_missing(draft: &mut Draft, config: &Config) -> Result<()> {
     docs.retain(|doc| !guides.contains(&doc.path));
     let proposal = areas::propose(tree, &layout(tree, config), &docs);
     let about = context! { minimal => config.minimal, ..Value::from(Serde(&proposal)) };
-    scaffold.add(&paths.index, Role::Routes, "scaffold/areas.md", about)?;
+    scaffold.add(&paths.index, Purpose::Routes, "scaffold/areas.md", about)?;
     let areas = proposal.areas;
     let mut names: Vec<_> =
         areas.iter().take(MAX_NAMED_AREAS).map(|area| area.name.clone()).collect();
@@ -91,21 +91,21 @@ pub fn add_missing(draft: &mut Draft, config: &Config) -> Result<()> {
 
 impl Scaffold<'_, '_> {
     /// Whether a file has any text. If so it is planned to stay as it is.
-    fn has(&mut self, path: &RepoPath, role: Role) -> Result<bool> {
+    fn has(&mut self, path: &RepoPath, purpose: Purpose) -> Result<bool> {
         let source = self.draft.source(path)?;
         let has_text = source.is_some_and(|source| !source.text().trim().is_empty());
         if has_text {
-            self.draft.leave(path, role)?;
+            self.draft.leave(path, purpose)?;
         }
         Ok(has_text)
     }
 
-    fn add(&mut self, path: &RepoPath, role: Role, template: &str, own: Value) -> Result<()> {
-        if self.has(path, role)? {
+    fn add(&mut self, path: &RepoPath, purpose: Purpose, template: &str, own: Value) -> Result<()> {
+        if self.has(path, purpose)? {
             return Ok(());
         }
         let text = self.templates.render(template, context! { ..own, ..self.shared.clone() });
-        self.draft.set(path, Some(text.into_bytes()), role)
+        self.draft.set(path, Some(text.into_bytes()), purpose)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use truthmark_docs::library::MANAGED_BLOCK;
 use truthmark_docs::markdown::events;
 use truthmark_docs::markdown::pulldown_cmark::{Event, Tag};
 use truthmark_repo::Source;
 
-const START: &str = "<!-- truthmark:start -->";
-const END: &str = "<!-- truthmark:end -->";
+const START: &str = MANAGED_BLOCK.0;
+const END: &str = MANAGED_BLOCK.1;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Block {

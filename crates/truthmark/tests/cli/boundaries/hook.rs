@@ -167,10 +167,23 @@ fn a_mended_line_that_breaks_anew_is_said_again() {
     assert!(heard(repo.edit(CODE, "30", "45")).is_some());
     assert_eq!(heard(repo.edit(DOC, "30", "45").commit("mend")), None);
     assert!(heard(repo.edit(CODE, "45", "60")).is_some());
+    assert!(heard(repo.edit(DOC, "45", "60").edit(CODE, "60", "75")).is_some());
+    assert_eq!(heard(repo.edit(DOC, "60", "45").edit(CODE, "75", "45")), None);
+    assert!(heard(repo.edit(CODE, "45", "60")).is_some());
     // This time the code is put back, in the turn that the hook prolonged.
     let continued = r#"{"session_id": "s", "stop_hook_active": true}"#;
     assert_eq!(heard_with(repo.edit(CODE, "60", "45"), continued), None);
     assert!(heard(repo.edit(CODE, "45", "60")).unwrap().contains("auth.md:3"));
+}
+
+#[test]
+fn a_false_doc_comment_is_left_to_the_agent_since_sync_writes_no_code() {
+    let repo = project();
+    let code =
+        "def wait(seconds=30):\n    \"\"\"Wait.\n\n    `seconds` defaults to 30.\n    \"\"\"\n";
+    repo.write("lib/wait.py", code).commit("wait").edit("lib/wait.py", "=30", "=45");
+    let text = heard(&repo).unwrap();
+    assert!(text.contains("lib/wait.py:4") && text.contains("code comments first"), "{text}");
 }
 
 #[test]

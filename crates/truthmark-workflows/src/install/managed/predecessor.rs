@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use truthmark_docs::CONFIG_PATH;
 use truthmark_repo::{RepoPath, Result};
 
-use super::{State, Surface, survey};
+use super::{ManagedFile, State, survey};
 use crate::install::checkout::Checkout;
 use crate::install::setup::Setup;
 
@@ -87,21 +87,21 @@ impl Takeover {
     ///
     /// The last commit says whether this is the first run, so that one that was killed half way
     /// is still completed by the next.
-    pub fn find(checkout: &Checkout, setup: &Setup, surfaces: &[Surface]) -> Result<Self> {
-        if !surfaces.iter().any(|surface| matches!(surface.state, State::Inherited { .. })) {
+    pub fn find(checkout: &Checkout, setup: &Setup, managed: &[ManagedFile]) -> Result<Self> {
+        if !managed.iter().any(|file| matches!(file.state, State::Inherited { .. })) {
             return Ok(Self::default());
         }
         let repo = checkout.tree.repo();
         let head = repo.tree_at(repo.head())?;
         let committed = survey(&Checkout::new(&head), setup);
-        let history = if head.get(CONFIG_PATH).is_some() { &committed } else { surfaces };
-        if history.iter().any(Surface::has_stamp) {
+        let history = if head.get(CONFIG_PATH).is_some() { &committed } else { managed };
+        if history.iter().any(ManagedFile::has_stamp) {
             return Ok(Self::default());
         }
         Ok(Self { committed: committed.into_iter().map(|s| (s.path, s.state)).collect() })
     }
 
-    pub fn covers(&self, surface: &Surface) -> bool {
-        self.committed.get(&surface.path) == Some(&surface.state)
+    pub fn covers(&self, file: &ManagedFile) -> bool {
+        self.committed.get(&file.path) == Some(&file.state)
     }
 }

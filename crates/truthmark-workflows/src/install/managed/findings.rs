@@ -2,7 +2,7 @@
 
 use truthmark_repo::{Category, Diagnostic, Rule, Tree};
 
-use super::{Part, State, Surface, survey};
+use super::{ManagedFile, Part, State, survey};
 use crate::install::checkout::Checkout;
 use crate::install::setup::Setup;
 
@@ -89,34 +89,33 @@ pub const UNUSABLE: Rule = Rule {
 };
 
 pub fn findings(checkout: &Checkout, setup: &Setup) -> Vec<Diagnostic> {
-    let mut surfaces = survey(checkout, setup);
+    let mut managed = survey(checkout, setup);
     if !checkout.is_on_disk() {
-        drop_ignored(checkout.tree, &mut surfaces);
+        drop_ignored(checkout.tree, &mut managed);
     }
     // Before the first `init` there is one thing to do, and a finding per file would bury it.
     let mut first_step = None;
-    if !surfaces.iter().any(Surface::has_stamp) {
-        let is_inherited = |s: &Surface| matches!(s.state, State::Inherited { .. });
+    if !managed.iter().any(ManagedFile::has_stamp) {
+        let is_inherited = |s: &ManagedFile| matches!(s.state, State::Inherited { .. });
         let takeover = "the workflows here were installed by the TypeScript Truthmark";
         let takeover = INHERITED.review(takeover).with_help("run `truthmark init` to take over");
         let install = MISSING.review("the workflows are not installed for the chosen platforms");
-        let inherited =
-            surfaces.iter().find(|s| is_inherited(s)).map(|s| takeover.in_file(&s.path));
-        let missing = surfaces.iter().find(|s| s.state == State::Missing);
+        let inherited = managed.iter().find(|s| is_inherited(s)).map(|s| takeover.in_file(&s.path));
+        let missing = managed.iter().find(|s| s.state == State::Missing);
         first_step = inherited.or(missing.map(|s| install.in_file(&s.path)));
-        surfaces.retain(|s| !is_inherited(s) && s.state != State::Missing);
+        managed.retain(|s| !is_inherited(s) && s.state != State::Missing);
     }
-    first_step.into_iter().chain(surfaces.iter().filter_map(Surface::finding)).collect()
+    first_step.into_iter().chain(managed.iter().filter_map(ManagedFile::finding)).collect()
 }
 
 /// A file that git ignores is in no index or commit, and is not missing from them.
-fn drop_ignored(tree: &Tree, surfaces: &mut Vec<Surface>) {
-    let missing = surfaces.iter().filter(|surface| surface.state == State::Missing);
-    let ignored = tree.ignored(missing.map(|surface| &surface.path));
-    surfaces.retain(|surface| !ignored.contains(surface.path.as_str()));
+fn drop_ignored(tree: &Tree, managed: &mut Vec<ManagedFile>) {
+    let missing = managed.iter().filter(|file| file.state == State::Missing);
+    let ignored = tree.ignored(missing.map(|file| &file.path));
+    managed.retain(|file| !ignored.contains(file.path.as_str()));
 }
 
-impl Surface {
+impl ManagedFile {
     pub fn finding(&self) -> Option<Diagnostic> {
         let subject = match self.part {
             Part::File => "generated file",

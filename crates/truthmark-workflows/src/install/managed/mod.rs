@@ -21,14 +21,14 @@ use super::text::stamp::{self, Stamp, VERSION};
 
 /// A file that hosts read, or our part of one.
 #[derive(Debug)]
-pub struct Surface {
-    /// With links followed, so that two names for one file give one surface.
+pub struct ManagedFile {
+    /// With links followed, so that a file with two names is listed once.
     pub path: RepoPath,
     pub part: Part,
     /// Whether the setup calls for it. If not, it is due for removal.
     pub wanted: bool,
     pub state: State,
-    /// The whole file once this surface is as it should be. `None` stands for no file.
+    /// The whole file once our part is as it should be. `None` stands for no file.
     pub after: Option<Vec<u8>>,
 }
 
@@ -61,24 +61,24 @@ pub enum State {
     Unusable(Box<Diagnostic>),
 }
 
-pub fn survey(checkout: &Checkout, setup: &Setup) -> Vec<Surface> {
+pub fn survey(checkout: &Checkout, setup: &Setup) -> Vec<ManagedFile> {
     let rendered = HostFiles::render(setup.config);
-    let mut survey = Survey { checkout, setup, seen: BTreeSet::new(), surfaces: Vec::new() };
+    let mut survey = Survey { checkout, setup, seen: BTreeSet::new(), managed: Vec::new() };
     // A block or hook points the agent at the skills, so the skills are written first.
     survey.generated_files(&rendered);
     survey.instruction_files(&rendered.block);
     survey.hooks();
-    survey.surfaces
+    survey.managed
 }
 
 struct Survey<'a> {
     checkout: &'a Checkout<'a>,
     setup: &'a Setup<'a>,
     seen: BTreeSet<RepoPath>,
-    surfaces: Vec<Surface>,
+    managed: Vec<ManagedFile>,
 }
 
-/// A file that a surface may be in.
+/// A file that may hold a part of ours.
 struct Found {
     path: RepoPath,
     source: Option<Source>,
@@ -100,12 +100,12 @@ impl Survey<'_> {
         };
         if wanted && self.seen.insert(path.clone()) {
             let state = State::unusable(findings::UNUSABLE.error(problem));
-            self.surfaces.push(Surface { path, part, wanted, state, after: None });
+            self.managed.push(ManagedFile { path, part, wanted, state, after: None });
         }
         None
     }
 
-    /// Records a surface whose file should end up holding `text`.
+    /// Records a file that should end up holding `text`.
     fn push(&mut self, found: Found, part: Part, wanted: bool, state: State, text: Option<String>) {
         let Found { path, source } = found;
         let after = match (&source, text) {
@@ -118,7 +118,7 @@ impl Survey<'_> {
         } else {
             state
         };
-        self.surfaces.push(Surface { path, part, wanted, state, after: after.flatten() });
+        self.managed.push(ManagedFile { path, part, wanted, state, after: after.flatten() });
     }
 }
 
@@ -150,7 +150,7 @@ impl State {
     }
 }
 
-impl Surface {
+impl ManagedFile {
     fn has_stamp(&self) -> bool {
         use State::{Current, Edited, Newer, Outdated};
         self.part != Part::Hook && matches!(self.state, Current | Outdated | Edited | Newer { .. })
