@@ -9,6 +9,9 @@ use crate::query::Query;
 use crate::rank::Ranking;
 use crate::{Section, reason};
 
+/// Hundreds of one-line sections would make the list itself longer than its budget.
+const MIN_MEAN_WORDS: usize = 40;
+
 struct Choice {
     rank: usize,
     has_claim: bool,
@@ -71,5 +74,6 @@ pub fn within(
         })
         .collect();
     sections.sort_by_key(|(rank, _)| *rank);
+    sections.truncate(budget.div_ceil(MIN_MEAN_WORDS));
     sections.into_iter().map(|(_, section)| section).collect()
 }

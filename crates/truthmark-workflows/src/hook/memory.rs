@@ -33,6 +33,8 @@ pub struct Session {
     pub state: String,
     /// The findings that were said and still stand.
     findings: BTreeSet<String>,
+    /// The rule, doc and name of each line that was ever said to be false.
+    once_false: BTreeSet<String>,
     areas: BTreeSet<String>,
 }
 
@@ -85,6 +87,13 @@ impl Session {
         !self.findings.is_empty()
     }
 
+    /// A repair that is not committed leaves drift no proof when the code changes again. That
+    /// the same rule proved this doc false about this name before makes up for it.
+    pub fn add_relapses(&self, pending: &mut Pending<'_>) {
+        let is_relapse = |line: &mut Diagnostic| self.once_false.contains(&topic_key(line));
+        pending.false_lines.extend(pending.suspect_lines.extract_if(.., is_relapse));
+    }
+
     /// Forgets the findings that were mended, so that they are said if they come back.
     pub fn forget_mended<'a>(&mut self, standing: impl IntoIterator<Item = &'a Diagnostic>) {
         let standing: BTreeSet<_> = standing.into_iter().map(finding_key).collect();
@@ -95,15 +104,20 @@ impl Session {
     pub fn keep_unsaid(&mut self, pending: &mut Pending<'_>) {
         pending.retain_findings(|line| !self.findings.contains(&finding_key(line)));
         self.findings.extend(pending.findings().map(finding_key));
+        self.once_false.extend(pending.false_lines.iter().map(topic_key));
         pending.unread.retain(|unread| self.areas.insert(unread.area.key.clone()));
     }
 }
 
+fn topic_key(finding: &Diagnostic) -> String {
+    let name = finding.subject.as_ref().unwrap_or(&finding.message);
+    digest::sha256(format!("{} {:?} {name}", finding.rule.code, finding.file))
+}
+
 /// The same wherever the line moves, and another once the line is rewritten.
 fn finding_key(finding: &Diagnostic) -> String {
-    let name = finding.subject.as_ref().unwrap_or(&finding.message);
     let line = finding.snippet.as_ref().map(|snippet| snippet.text.trim());
     // A claim that was pinned anew can go stale anew, with the same words.
     let evidence = finding.notes.first().filter(|_| finding.category == Category::Claims);
-    digest::sha256(format!("{} {:?} {name} {line:?} {evidence:?}", finding.rule.code, finding.file))
+    digest::sha256(format!("{} {line:?} {evidence:?}", topic_key(finding)))
 }

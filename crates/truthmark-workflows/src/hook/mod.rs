@@ -89,6 +89,7 @@ fn examine(
     let tree = repo.tree(Side::Worktree)?;
     let project = Project::require(&tree)?;
     let mut pending = Pending::of(&project, changes, |change| is_own(&change.path))?;
+    session.add_relapses(&mut pending);
     session.forget_mended(pending.findings());
     if must_end || effect == Effect::None {
         return Ok(None);

@@ -8,12 +8,16 @@ use truthmark_check::drift;
 use truthmark_claims::{FALSE, STALE};
 use truthmark_docs::{Affected, Area, Impact, Project};
 use truthmark_reading::is_related_edit;
-use truthmark_repo::{Base, Category, Change, Changes, Diagnostic, Error, Repo, RepoPath, Result};
+use truthmark_repo::{
+    Base, Category, Change, Changes, Diagnostic, Error, Repo, RepoPath, Result, Severity,
+};
 
 #[derive(Debug)]
 pub struct Pending<'p> {
-    /// Only the lines that are shown to be false. Suspicions are left out.
+    /// Drift's errors.
     pub false_lines: Vec<Diagnostic>,
+    /// Drift's reviews, which by themselves send nobody back.
+    pub suspect_lines: Vec<Diagnostic>,
     /// The ledger's claims that the change made stale, or recorded as false. Neither is a proof.
     pub claims: Vec<Diagnostic>,
     pub unread: Vec<UnreadArea<'p>>,
@@ -38,11 +42,12 @@ impl<'p> Pending<'p> {
     ) -> Result<Self> {
         let (findings, unread) =
             rayon::join(|| drift(project, changes), || unread_areas(project, changes, &counts));
-        let (mut claims, mut false_lines): (Vec<_>, Vec<_>) =
+        let (mut claims, lines): (Vec<_>, Vec<_>) =
             findings?.into_iter().partition(|finding| finding.category == Category::Claims);
         claims.retain(|finding| [&STALE, &FALSE].contains(&finding.rule));
-        false_lines.retain(Diagnostic::is_error);
-        Ok(Self { false_lines, claims, unread: unread? })
+        let lines = lines.into_iter().filter(|line| line.severity >= Severity::Review);
+        let (false_lines, suspect_lines) = lines.partition(Diagnostic::is_error);
+        Ok(Self { false_lines, suspect_lines, claims, unread: unread? })
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -36,7 +36,7 @@ pub fn check(
     changes: &Changes,
     validation: &mut Validation,
 ) -> Result<()> {
-    let Pending { false_lines, claims, unread } = Pending::of(project, changes, |_| true)?;
+    let Pending { false_lines, claims, unread, .. } = Pending::of(project, changes, |_| true)?;
     let reasons = report.section(REASON);
     let denies_change = reasons
         .iter()

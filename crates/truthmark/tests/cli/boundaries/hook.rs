@@ -179,11 +179,10 @@ fn a_mended_line_that_breaks_anew_is_said_again() {
 #[test]
 fn a_false_doc_comment_is_left_to_the_agent_since_sync_writes_no_code() {
     let repo = project();
-    let code =
-        "def wait(seconds=30):\n    \"\"\"Wait.\n\n    `seconds` defaults to 30.\n    \"\"\"\n";
+    let code = "def wait(seconds=30):\n    \"\"\"Wait.\n\n    Args:\n        seconds: How long. Defaults to 30.\n    \"\"\"\n";
     repo.write("lib/wait.py", code).commit("wait").edit("lib/wait.py", "=30", "=45");
     let text = heard(&repo).unwrap();
-    assert!(text.contains("lib/wait.py:4") && text.contains("code comments first"), "{text}");
+    assert!(text.contains("lib/wait.py:5") && text.contains("code comments first"), "{text}");
 }
 
 #[test]
