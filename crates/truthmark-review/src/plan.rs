@@ -73,12 +73,16 @@ impl Scope {
         *self == Self::default()
     }
 
-    /// As in "only what is staged, in src/**". `None` for the whole change.
+    /// As in "only what is staged and in src/**". `None` for the whole change.
     pub fn describe(&self) -> Option<String> {
+        let (outside, inside): (Vec<_>, Vec<_>) =
+            self.paths.iter().map(String::as_str).partition(|path| path.starts_with('!'));
+        let outside: Vec<_> = outside.iter().map(|path| &path[1..]).collect();
         let limits = [
             self.staged.then(|| "staged".to_owned()),
             self.since.as_ref().map(|since| format!("new since {since}")),
-            (!self.paths.is_empty()).then(|| format!("in {}", self.paths.join(" "))),
+            (!inside.is_empty()).then(|| format!("in {}", inside.join(", "))),
+            (!outside.is_empty()).then(|| format!("outside {}", outside.join(", "))),
         ];
         let limits: Vec<_> = limits.into_iter().flatten().collect();
         (!limits.is_empty()).then(|| format!("only what is {}", limits.join(" and ")))

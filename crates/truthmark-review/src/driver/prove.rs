@@ -2,12 +2,13 @@
 
 use std::env;
 
-use truthmark_repo::patch::{self, Binaries, FilePatch};
-use truthmark_repo::{FileKind, Result};
+use truthmark_repo::patch::{self, Binaries, Content, FilePatch};
+use truthmark_repo::{FileKind, RepoPath, Result, Severity};
 
 use super::base::Checkout;
 use super::commands::job;
-use super::pending::Pending;
+use super::pending::{Pending, ROLLED_BACK};
+use super::revise::store;
 use super::steps::{Driver, go_on};
 use crate::answer::Reproducer;
 use crate::machine::{Event, Machine, Proving, Trial};
@@ -86,13 +87,26 @@ impl Driver<'_> {
     ) -> Result<Verification> {
         let (repo, files) = (self.worktree.repo, [creation(test)]);
         let patch = self.save("reproducer", &patch::render(&files, Binaries::Included)?)?;
+        let uncommitted = self.change.files.iter().filter(|it| it.is_shown() && !it.is_committed);
+        let read = |path| Ok((path, self.worktree.read(&machine.candidate().snapshot, path)?));
+        let unsaved: Vec<_> = uncommitted.map(|file| read(&file.path)).collect::<Result<_>>()?;
+
         let pending = Pending::begin(repo, &files, &patch)?;
         let (line, placed) = (machine.prove_line(&test.path), std::slice::from_ref(test));
         let run = (pending.apply(repo))
             .and_then(|()| self.run_in_tree(machine, line, placed, Some(reproducer)));
+        // The write may have been the user's own, so it stays. What it replaced must not be lost.
+        let moved = run.as_ref().map_or(&[][..], |run| &run.moved);
+        let keep = |(path, content): (&RepoPath, Content)| {
+            let name = store(repo, path, content.filter(|_| moved.contains(path))?.1).ok()?;
+            let message =
+                format!("{path} changed under a test; `git show {name}` prints it as it was");
+            Some(ROLLED_BACK.finding(Severity::Action, message))
+        };
+        let saved: Vec<_> = unsaved.into_iter().filter_map(keep).collect();
+        self.notes.extend(saved);
         let note = self.roll_back(&pending, "a reproducer")?;
-        self.notes
-            .extend(Some(note).filter(|note| note.severity > truthmark_repo::Severity::Action));
+        self.notes.extend(Some(note).filter(|note| note.severity > Severity::Action));
         run
     }
 

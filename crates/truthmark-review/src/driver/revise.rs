@@ -18,7 +18,7 @@ use crate::proof::Test;
 use crate::{Execution, Role, Verification, inert};
 
 /// Unlike our notes, git never throws away what a ref points to.
-const DELETED_REFS: &str = "refs/truthmark/deleted";
+const KEPT_REFS: &str = "refs/truthmark/kept";
 
 impl Driver<'_> {
     /// After a failed try, the reviser's copy starts with that edit in it.
@@ -189,14 +189,14 @@ impl Driver<'_> {
 }
 
 /// The name under which git holds these bytes.
-fn store(repo: &Repo, path: &RepoPath, bytes: Vec<u8>) -> Result<String> {
+pub fn store(repo: &Repo, path: &RepoPath, bytes: Vec<u8>) -> Result<String> {
     let id = repo.git(["hash-object", "-w", "--no-filters", "--stdin"]).stdin(bytes).text()?;
     let committed = repo.git(["rev-parse", "-q", "--verify", &format!("HEAD:{path}")]).text();
     let short = id.chars().take(12).collect::<String>();
     if committed.is_ok_and(|committed| committed == id) {
         return Ok(short);
     }
-    let name = format!("{DELETED_REFS}/{short}");
+    let name = format!("{KEPT_REFS}/{short}");
     repo.git(["update-ref", &name, &id]).bytes()?;
     Ok(name)
 }

@@ -152,6 +152,14 @@ fn a_reproducer_that_writes_elsewhere_proves_nothing_and_ends_the_run() {
 }
 
 #[test]
+fn uncommitted_work_that_a_reproducer_overwrites_can_be_had_back() {
+    let case = Case::new();
+    let run = case.proves(&[(TEST, "echo gone >src/calc.py")]).review(&PROVE).expect(2);
+    let name = run.stdout.split("`git show ").nth(1).unwrap().split('`').next().unwrap();
+    assert_eq!(case.git(&["show", name]), BUGGY.trim_end());
+}
+
+#[test]
 fn a_reproducer_stays_as_a_regression_test_only_where_writing_is_allowed() {
     for (allowed, stays) in [("tests/**", true), ("docs/**", false)] {
         let case = Case::new();
