@@ -38,7 +38,9 @@ def replay(tool: Tool, checkout: Checkout, labels: Labels, ledger: Path, start: 
     for commit in commits:
         checkout.show_uncommitted(commit)
         stale = [c for c in _work(tool, checkout, "--base", "HEAD") if c["state"] == "stale"]
-        counts.update({"commits": bool(stale), "claims": len(stale)})
+        # A team would mend a false claim. Here it stays, and is raised again and again.
+        has_sound = any(_identity(claim) not in open_then for claim in stale)
+        counts.update({"commits": bool(stale), "sound": has_sound, "claims": len(stale)})
         for claim in stale:
             raised.setdefault(_identity(claim), commit)
             print(f"{commit:.10} {claim['file']}:{claim['line']} {claim['changed'][0]['message']}")
@@ -60,6 +62,7 @@ def replay(tool: Tool, checkout: Checkout, labels: Labels, ledger: Path, start: 
         f"Caught, of the labelled claims not judged false then: {caught}, {counts['stale']} stale"
     )
     print(f"Commits that raise a claim: {share(counts['commits'], len(commits))}")
+    print(f"  one that was not judged false: {share(counts['sound'], len(commits))}")
     print(f"Claims raised: {counts['claims']}, of which {counts['given up']} got no new pin")
 
 

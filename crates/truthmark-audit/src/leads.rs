@@ -67,7 +67,7 @@ fn declarations(mentions: &[Mention]) -> Vec<String> {
     found
 }
 
-/// Whether drift has checked a value, link or task here, and there is no word that it has not
+/// Whether drift has checked a value or a command here, and there is no word that it has not
 /// resolved. In "`LIMIT` is 30 per user", "per user" is beyond it.
 fn is_settled(doc: &Doc, claim: &Range<usize>, mentions: &[Mention]) -> bool {
     let Some(block) = doc.block_at(claim.start).map(|index| &doc.blocks[index]) else {
