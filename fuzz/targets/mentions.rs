@@ -45,6 +45,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (fixture, changes) = &*CHANGE;
     fixture.files.write(DOC, bytes);
     let report = Drift::new(&fixture.tree, None).of(changes).unwrap();
-    let fixes = report.diagnostics.iter().filter_map(|finding| finding.fix.as_ref());
-    Source::decode(DOC, bytes).apply(fixes.flat_map(|fix| &fix.edits));
+    for fix in report.diagnostics.iter().filter_map(|finding| finding.fix.as_ref()) {
+        Source::decode(DOC, bytes).apply(&fix.edits);
+    }
 });

@@ -1,9 +1,9 @@
 //! Runs a check: chooses the claims, resolves them, and collects the findings.
 
 use rayon::prelude::*;
-use truthmark_docs::library::{DocFile, Library, SkipReason};
+use truthmark_docs::library::{DocFile, Library, SkipReason, Skipped};
 use truthmark_facts::Depth;
-use truthmark_repo::{Changes, Diagnostic, Result, Severity};
+use truthmark_repo::{Changes, Diagnostic, Error, Result, Severity};
 
 use crate::change::Comparison;
 use crate::claim::Claim;
@@ -31,6 +31,16 @@ impl<'a> Checker<'a> {
         tree.repo().ensure_readable(changes.iter().flat_map(|it| &it.files))?;
         let code = Code::new(tree);
         let library = Library::read(tree, project, only);
+        let unread =
+            library.skipped.iter().filter(|it| matches!(it.reason, SkipReason::Unreadable(_)));
+        let refusal = |it: &Skipped| {
+            let finding = rules::UNCHECKED.error(it.reason.to_string()).in_file(&it.path);
+            finding.with_help("make it readable, or list it under `ignore` in the config")
+        };
+        let refusals: Vec<_> = unread.map(refusal).collect();
+        if !refusals.is_empty() {
+            return Err(Error::Described(refusals));
+        }
         let comparison = changes.map(|changes| Comparison::new(&code, changes));
         Ok(Self { drift, code, library, comparison })
     }
@@ -58,11 +68,6 @@ impl<'a> Checker<'a> {
             };
         let mut found = self.findings(&pages, progress)?;
         found.extend(self.comparison.iter().flat_map(|it| &it.delta.pairs).filter_map(word_level));
-        for skipped in
-            self.library.skipped.iter().filter(|it| matches!(it.reason, SkipReason::Unreadable(_)))
-        {
-            found.push(note(format!("not checked: {}", skipped.reason)).in_file(&skipped.path));
-        }
         Ok(Report::new(found, &self.library))
     }
 

@@ -113,7 +113,7 @@ pub const UNCHECKED: Rule = Rule {
     code: "drift-unchecked",
     category: Category::DriftCoverage,
     summary: "Something could not be checked for drift",
-    explanation: "A doc could not be read, a limit was reached, or the history that an audit needs \
-        is not in this clone. The rest was checked.",
+    explanation: "A limit was reached, or the history that an audit needs is not in this clone, and \
+        the rest was checked. A doc that cannot be read stops the run.",
     help: "",
 };

@@ -59,12 +59,10 @@ impl<'c> Surface<'c> {
     /// The files that hold a word in any spelling, the likeliest to declare it first.
     pub fn holders(&self, word: &str) -> Vec<(Arc<SourceFile>, Look)> {
         let (key, mut found) = (Key::of(word), self.code.holders(word));
-        found.retain(|(file, _)| !self.hidden.contains(&file.path));
+        found.retain(|(file, _)| self.is_now() || !self.hidden.contains(&file.path));
         let old = self.old.values().filter(|file| file.purpose != Purpose::None);
         found.extend(old.filter_map(|file| Some((file.clone(), *file.looks().get(&key)?))));
-        found.sort_by(|(a, a_look), (b, b_look)| {
-            (a.purpose, b_look, &a.path).cmp(&(b.purpose, a_look, &b.path))
-        });
+        found.sort_by_key(|(file, look)| (file.purpose, std::cmp::Reverse(*look)));
         found
     }
 

@@ -76,7 +76,7 @@ impl<'r> Resolver<'r> {
                 .command
                 .subcommand(word)
                 .filter(|_| at.arguments == 0 && takes_value != Some(true));
-            let was_value = std::mem::replace(&mut takes_value, Some(false)) != Some(false);
+            let was_value = takes_value.replace(false) != Some(false);
             if word == "--" {
                 return None;
             } else if word.starts_with('-') || word.starts_with("[-") {

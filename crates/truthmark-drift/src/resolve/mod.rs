@@ -1,9 +1,11 @@
 //! Looks a claim up in the code of one moment. Nothing here knows of a change, or of severity.
 
+mod call;
 mod command;
 mod list;
 mod manifest;
 mod member;
+mod module;
 mod name;
 mod path;
 mod route;

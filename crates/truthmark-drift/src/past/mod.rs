@@ -2,20 +2,23 @@
 //!
 //! No old tree is checked out. One old file is laid over today's, and the claim is resolved again.
 
+mod lines;
+mod search;
+
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use lines::{Words, lines_about, may_hold, words_of};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use search::Hit;
 use truthmark_facts::Kind;
 use truthmark_repo::history::{History, Revision, Step};
 use truthmark_repo::{Change, Entry, Oid, RepoPath, Result};
 
-use crate::claim::{About, Claim, ListKind, route_word};
-use crate::code::{Code, Look, Purpose, SourceFile, Surface, index};
+use crate::claim::{About, ListKind};
+use crate::code::{Code, Look, SourceFile, Surface};
 use crate::moves;
 use crate::name::{self, Key};
 use crate::page::squeezed;
@@ -23,10 +26,10 @@ use crate::resolve::{MAX_BINDING_FILES, Outcome, Resolution, Resolver, Strength}
 use crate::verdict::{Break, Case};
 
 pub const MAX_COMMITS: usize = 20_000;
-/// How much old source is searched for the names that today's code lacks.
-pub const MAX_SEARCHED_BYTES: usize = 64 << 20;
 /// Files that once held a name, and versions of each, that are resolved against.
 const TRIES: usize = 4;
+
+type Version = (RepoPath, Option<Oid>);
 
 /// How far an audit has come.
 #[derive(Debug, Clone, Copy)]
@@ -41,18 +44,11 @@ pub struct Past<'c> {
     pub history: History,
     /// The last version of each file that is gone, and the step that deleted it.
     deleted: Vec<(Entry, Step)>,
-    files: RefCell<FxHashMap<(RepoPath, Option<Oid>), Arc<SourceFile>>>,
+    files: RefCell<FxHashMap<Version, Arc<SourceFile>>>,
     lines: RefCell<FxHashMap<u64, Rc<str>>>,
     renames: RefCell<FxHashMap<Step, Rc<Vec<Change>>>>,
     /// How many old versions of files were searched, and how many there are.
     pub searched: (usize, usize),
-}
-
-/// An old version of a file that binds a word.
-struct Hit {
-    look: Look,
-    step: Step,
-    path: RepoPath,
 }
 
 /// A missing path that git ignores is one that a build makes.
@@ -114,72 +110,6 @@ impl<'c> Past<'c> {
                 _ => self.trace_name(case, &hits),
             };
         }
-    }
-
-    /// Reads old versions, evenly spread over time, until the budget is spent.
-    fn search(
-        &mut self,
-        keys: FxHashSet<Key>,
-        progress: &dyn Fn(Progress),
-    ) -> FxHashMap<Key, Vec<Hit>> {
-        let mut versions = Vec::new();
-        for (path, revisions) in self.history.files().filter(|_| !keys.is_empty()) {
-            let purpose = Purpose::of(path);
-            for pair in revisions.windows(2) {
-                let is_last = pair[1].entry.is_none();
-                let is_wanted = purpose == Purpose::Product
-                    || purpose == Purpose::Tooling && !path.ends_with(".json")
-                    || is_last && purpose != Purpose::None && purpose != Purpose::Borrowed;
-                // A version that was current at the middle step comes first, then at the quarters, and so on.
-                let rank = if is_last { 0 } else { (pair[0].step ^ pair[1].step).leading_zeros() };
-                versions.extend(
-                    pair[0]
-                        .entry
-                        .as_ref()
-                        .filter(|_| is_wanted)
-                        .map(|entry| (rank, pair[0].step, entry)),
-                );
-            }
-        }
-        versions.sort_by_key(|(rank, step, _)| (*rank, std::cmp::Reverse(*step)));
-        let (repo, mut bytes, mut done) = (self.code.tree.repo(), 0, 0);
-        let mut hits: FxHashMap<Key, Vec<Hit>> = FxHashMap::default();
-        for batch in versions.chunks(128) {
-            if bytes > MAX_SEARCHED_BYTES {
-                break;
-            }
-            progress(Progress { stage: "Searching history", done, total: versions.len() });
-            let read = |(_, _, entry): &(_, _, &Entry)| {
-                let text =
-                    repo.content(entry).ok().filter(|it| !index::is_binary(it)).unwrap_or_default();
-                (text.len(), index::looks(&text, |key| keys.contains(&key)))
-            };
-            for ((_, step, entry), (size, looks)) in
-                batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>())
-            {
-                bytes += size;
-                // A file that is named after the word is the likeliest to have declared it.
-                let own = Key::of(entry.path.file_name().split('.').next().unwrap_or_default());
-                for (key, look) in looks.into_iter().filter(|it| it.1 >= Look::Bound) {
-                    let look = if key == own { Look::Type } else { look };
-                    hits.entry(key).or_default().push(Hit {
-                        look,
-                        step: *step,
-                        path: entry.path.clone(),
-                    });
-                }
-            }
-            done += batch.len();
-        }
-        for hits in hits.values_mut() {
-            hits.sort_by_cached_key(|hit| {
-                (Purpose::of(&hit.path), std::cmp::Reverse((hit.look, hit.step)))
-            });
-            let mut seen = FxHashSet::default();
-            hits.retain(|hit| seen.insert(hit.path.clone()));
-        }
-        self.searched = (done, versions.len());
-        hits
     }
 
     fn file(&self, entry: &Entry) -> Arc<SourceFile> {
@@ -418,82 +348,4 @@ impl<'c> Past<'c> {
             .find(|(_, change)| mark(&change.before) != mark(&change.after));
         Some(inner.map_or(commit.clone(), |it| it.0))
     }
-}
-
-/// Whether the lines about a claim are worth parsing their file.
-fn may_hold(claim: &Claim, lines: &str) -> bool {
-    let follows = |marks: &[&str], word: &str| {
-        marks.iter().any(|mark| lines.contains(&format!("{mark}{word}")))
-    };
-    let plain = |text: &str| text.to_lowercase().replace(['_', ','], "");
-    match &claim.about {
-        About::Value(it) if it.literal.is_bare() => plain(lines).contains(&plain(&it.literal.text)),
-        About::Route { .. } => follows(&["/"], route_word(&claim.text)),
-        About::Argument(..) if !name::is_compound(&claim.text) => {
-            let word = claim.text.trim_start_matches('-');
-            follows(&["--", "def "], word)
-                || [" ", "\"", "'"].iter().any(|end| follows(&["\"", "'"], &format!("{word}{end}")))
-        }
-        About::Name(_) => {
-            index::looks(lines.as_bytes(), |key| claim.words().iter().any(|it| Key::of(it) == key))
-                .values()
-                .any(|look| *look >= Look::Bound)
-                || !lines.is_empty() && name::is_compound(&claim.text)
-        }
-        _ => !lines.is_empty(),
-    }
-}
-
-/// The words that decide a claim, and which lines about them count.
-#[derive(Hash)]
-struct Words {
-    words: Vec<String>,
-    /// A value may stand a few lines below its name.
-    lines: usize,
-    /// A task is declared at the start of a line, and its name is often a folder's too.
-    opens_line: bool,
-}
-
-fn words_of(case: &Case) -> Words {
-    let is_value = matches!(case.claim.about, About::Value(_));
-    let bound = case.now.place.as_ref().filter(|_| is_value).and_then(|place| {
-        Some(place.file.facts().bindings.iter().find(|it| it.span == place.span)?.key.as_str())
-    });
-    let mut words: Vec<_> = bound
-        .into_iter()
-        .chain(case.claim.words().into_iter().take(1))
-        .map(str::to_owned)
-        .collect();
-    words.extend(
-        case.claim.words().get(1).filter(|it| name::is_compound(it)).map(|it| (*it).to_owned()),
-    );
-    words.dedup();
-    Words {
-        words,
-        lines: if is_value { 4 } else { 1 },
-        opens_line: matches!(case.claim.about, About::Task(_)),
-    }
-}
-
-fn lines_about(Words { words, lines: after, opens_line }: &Words, text: &str) -> String {
-    let mut lines = BTreeMap::new();
-    for word in words {
-        for found in name::find(text, word) {
-            let start = text[..found.start].rfind('\n').map_or(0, |at| at + 1);
-            let rest = text[start..].trim_start_matches([' ', '\t', '"', '@']);
-            let first = rest.split([' ', '"', '\n']).next().unwrap_or_default();
-            if *opens_line
-                && !(first.contains(word.as_str())
-                    && !first.contains('/')
-                    && !first.contains(&format!("{word}-")))
-            {
-                continue;
-            }
-            lines.insert(
-                start,
-                text[start..].lines().take(*after).map(str::trim).collect::<String>(),
-            );
-        }
-    }
-    lines.into_values().collect::<Vec<_>>().join("\n")
 }
