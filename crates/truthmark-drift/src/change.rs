@@ -135,6 +135,7 @@ impl Comparison {
             || match &claim.about {
                 About::Name(it) => {
                     it.import.is_some()
+                        || name::is_upper(&it.text) && it.text.contains('_')
                         || it.list.is_some()
                         || !it.qualifier.is_empty()
                         || it.markup == Markup::Reference

@@ -76,6 +76,13 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
             }
         }
         (Outcome::Faded, About::Path(_)) => broken.moved_to.is_some(),
+        (Outcome::Faded, _)
+            if broken.after.as_ref().is_some_and(|it| {
+                case.claim.text.starts_with('-') && it.live_word(&case.claim.text).is_some()
+            }) =>
+        {
+            return Err("the file that declared it still spells it");
+        }
         (Outcome::Faded, _) => false,
         // The file now passes on names from somewhere that we cannot see.
         (_, About::Name(_)) => !broken
@@ -91,7 +98,14 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
     };
     let is_faint = matches!(&case.claim.about, About::Name(it) if broken.before.owner.is_none()
         && !(broken.before.place.as_ref().is_some_and(|it| it.is(is_item)) && name::is_compound(&it.text) && it.qualifier.is_empty()));
+    // A variable such as `HTTP_PROXY` often goes on working, through a library.
+    let is_shared = broken.commit.is_some()
+        && anchor.0 == Strength::Fair
+        && broken.before.place.as_ref().is_some_and(|it| it.is(|it| it.kind == Kind::Env));
     match (anchor.0 >= Strength::Fair && is_proof, broken.was_said) {
+        (true, true) if is_shared && matches!(case.claim.about, About::Name(_)) => {
+            Ok((Severity::Review, anchor))
+        }
         (false, _) | (_, false) if is_faint && broken.commit.is_some() => {
             Err("the name may live on in other software")
         }

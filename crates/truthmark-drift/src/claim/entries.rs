@@ -58,10 +58,8 @@ impl Reader<'_> {
                 assigned.and_then(|it| Literal::read(&text.text, text.range_of(it).start))
                 && (!is_stated || shows_defaults)
             {
-                let firmness =
-                    if shows_defaults || is_declared { Firmness::Said } else { Firmness::Near };
-                if firmness == Firmness::Said || is_settings {
-                    self.add_value(text, &mention.name, literal, firmness, false);
+                if shows_defaults || is_declared {
+                    self.add_value(text, &mention.name, literal, Firmness::Said, false);
                 }
             }
             flags.extend(mention.name.is_flag().then(|| word.to_owned()));

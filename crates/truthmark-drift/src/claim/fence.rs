@@ -81,7 +81,9 @@ impl Reader<'_> {
 
     /// A block that declares `OvenMode` may be quoting our type, and so claims its members.
     fn read_quoted_types(&mut self, text: &Text, language: &str, mentions: &mut Vec<Mention>) {
+        // `declare module` adds members to a type of ours.
         if !["class ", "struct ", "interface ", "enum "].iter().any(|word| text.text.contains(word))
+            || text.text.contains("declare ")
         {
             return;
         }

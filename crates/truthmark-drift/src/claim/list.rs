@@ -91,8 +91,12 @@ impl Reader<'_> {
         for text in above.iter().filter(|_| !matches!(blocks[block].kind, BlockKind::Paragraph)) {
             let words: Vec<_> = text.text[text.sentence(text.text.len() - 1)].split(' ').collect();
             for pair in words.windows(2).filter(|pair| pair[1].starts_with(char::is_alphabetic)) {
-                if let Some(count) = super::literal::count(pair[0]).filter(|it| *it >= MIN_ENTRIES)
-                {
+                if let Some(count) = super::literal::count(pair[0]).filter(|it| {
+                    *it >= MIN_ENTRIES
+                        && lead.ends_with(':')
+                        && kind != ListKind::Sentence
+                        && words.len() < 16
+                }) {
                     self.add(
                         About::Count(list.clone(), count),
                         pair[0],

@@ -188,6 +188,10 @@ impl Reader<'_> {
         let is_install = words.iter().any(|word| among(word, "install add i"));
         // These make the file that they name.
         let makes_files = among(words[0], "touch mkdir cp mv tee git curl wget ln rm echo");
+        // A path alone on its line, if it is no script, is a line of some command's output.
+        let is_output = words.len() == 1
+            && !words[0].starts_with("./")
+            && !truthmark_docs::classify::is_code(words[0]);
         for (index, word) in words.iter().enumerate() {
             let bare = word.trim_matches(['"', '\'', ';']);
             let flag = word
@@ -218,7 +222,7 @@ impl Reader<'_> {
                     About::Version { tool: package.to_owned(), usage: super::Usage::Installs },
                     version,
                 );
-            } else if bare.contains('/') && path::is_path(bare) && !makes_files {
+            } else if bare.contains('/') && path::is_path(bare) && !makes_files && !is_output {
                 let is_script = index == 0
                     || index == 1 && among(words[0], "python python3 node bash sh pytest");
                 let written = if is_script { path::Written::Run } else { path::Written::Argument };

@@ -9,7 +9,7 @@ use truthmark_markup::BlockKind;
 use super::prose::Mention;
 use super::text::Text;
 use super::{About, Literal, Name, Reader};
-use crate::name::{among, in_word};
+use crate::name::{self, among, in_word};
 
 #[derive(Debug, Clone)]
 pub struct Statement {
@@ -150,6 +150,7 @@ impl Reader<'_> {
             mentions.iter().enumerate().filter(|(_, it)| !stated.contains(&it.name.text))
         {
             let is_signature = mention.name.is_argument
+                && !text.tone(mention.range.start).is_partial
                 && subject.is_some_and(|it| mention.name.qualifier.last() == Some(&it.text));
             let assigned = text.text[mention.range.end..]
                 .split([',', ')'])
@@ -290,7 +291,13 @@ impl Reader<'_> {
         let before =
             text.text[text.sentence(range.start).start..range.start].trim_end_matches(['`', ' ']);
         let verb = before.rsplit(' ').next().unwrap_or_default();
-        if tone.is_readers || name.is_argument || among(verb, "set setting if when with use pass") {
+        // `mode: "fast"` in one span is an example.
+        let is_example = text.is_in_span(range.end) && !name::is_upper(&name.text);
+        if is_example
+            || tone.is_readers
+            || name.is_argument
+            || among(verb, "set setting if when with use pass")
+        {
             return;
         }
         let rest = &text.text[range.end..text.sentence(range.start).end.max(range.end)];

@@ -32,7 +32,9 @@ impl Reader<'_> {
                 |it: &&&str| text.range_of(it).start >= sentence.start || text.cells.len() > 1;
             let earlier = words[..index].iter().rev().take(8).take_while(is_near);
             let mut earlier = earlier.filter(|it| !among(it, "version >= ≥"));
-            let Some(previous) = earlier.next().filter(|it| it.starts_with(char::is_alphabetic))
+            let Some(previous) = earlier
+                .next()
+                .filter(|it| it.starts_with(char::is_alphabetic) && !among(it, "to of default"))
             else {
                 continue;
             };

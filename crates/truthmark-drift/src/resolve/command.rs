@@ -8,6 +8,7 @@ use super::sets::{self, Member};
 use super::{Anchor, Outcome, Resolution, Resolver};
 use crate::claim::{CommandLine, Markup, Name};
 use crate::code::{Look, SourceFile};
+use crate::name::among;
 
 const OURS: &str = "the line runs our program";
 
@@ -113,7 +114,7 @@ impl<'r> Resolver<'r> {
             return if is_lost {
                 Resolution::unknown("an earlier word is not understood")
             } else {
-                self.by_word(word)
+                self.without_tree(line, word)
             };
         };
         let strength = if line.is_certain { Explicit } else { Strong };
@@ -165,6 +166,31 @@ impl<'r> Resolver<'r> {
         }
     }
 
+    /// A flag that no source spells in any way is probably none of a program that we ship.
+    fn without_tree(&self, line: &CommandLine, word: &str) -> Resolution {
+        let found = self.by_word(word);
+        let ships = || {
+            self.surface
+                .manifests()
+                .any(|(_, it)| it.programs.iter().any(|it| it.name == base_name(&line.words[0])))
+        };
+        let is_unheard =
+            || self.surface.holders(word).iter().all(|(file, _)| !file.purpose.keeps_names_alive());
+        let is_own = word.starts_with("--")
+            && !among(word, "--help --version")
+            && !line.words.iter().any(|it| it == "--");
+        match matches!(found.outcome, Outcome::Missing)
+            && is_own
+            && line.is_certain
+            && !line.is_implied
+            && ships()
+            && is_unheard()
+        {
+            true => Resolution { anchor: Anchor(Strong, OURS), ..found },
+            false => found,
+        }
+    }
+
     /// Without a closed tree, a flag or a subcommand is missing only if nothing spells it.
     fn by_word(&self, word: &str) -> Resolution {
         let kind = if word.starts_with('-') { Kind::Flag } else { Kind::Command };
@@ -189,11 +215,19 @@ impl<'r> Resolver<'r> {
             });
         }
         if kind == Kind::Flag {
-            return self.anywhere(&Name {
+            let found = self.anywhere(&Name {
                 text: word.to_owned(),
                 markup: Markup::Span,
                 ..Name::default()
             });
+            return Resolution {
+                anchor: if matches!(found.outcome, Outcome::Missing) {
+                    anchor
+                } else {
+                    found.anchor
+                },
+                ..found
+            };
         }
         let files = self.files(word, Look::Bound);
         let is_spelled = |file: &std::sync::Arc<SourceFile>| {

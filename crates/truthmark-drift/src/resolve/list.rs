@@ -85,7 +85,10 @@ impl Resolver<'_> {
         let mut set = sets::in_folder(folder, self.surface)
             .filter(|_| is_one_folder && !folder.is_empty())?;
         // A list of `.py` files says nothing of the images beside them.
-        let ending = |name: &str| name.rsplit_once('.').map(|it| it.1.to_owned());
+        let ending = |name: &str| {
+            let is_file = self.surface.file(&format!("{folder}/{name}")).is_some();
+            name.rsplit('.').next().filter(|_| is_file).map(str::to_owned)
+        };
         let endings: Vec<_> = found.iter().map(|path| ending(split_name(path).1)).collect();
         set.members.iter_mut().for_each(|it| it.is_shown &= endings.contains(&ending(&it.name)));
         Some(set)
@@ -159,6 +162,7 @@ impl Resolver<'_> {
             Some(Kind::Choice | Kind::Variant | Kind::Flag | Kind::Command | Kind::Tool)
         );
         let is_data = matches!(set.kind, Some(Kind::Key | Kind::Constant))
+            || set.kind.is_some() && set.members[0].place.file.path.ends_with(".json")
             || list.kind == ListKind::Sentence && !is_choice
             || set.members[0].place.file.purpose != Purpose::Product
                 && set.kind.is_some_and(|it| it != Kind::Target);

@@ -33,8 +33,13 @@ impl Resolver<'_> {
             .iter()
             .filter(|(file, _)| is_chosen(file))
             .max_by_key(|(file, _)| file.path.len());
+        // A README that shows no manifest of the reader's own speaks of ours.
+        let (path, text) = (&self.page.doc.path, self.page.doc.text());
+        let is_readme = path.file_name().starts_with("README")
+            && !text.contains("\"scripts\"")
+            && nearest.is_some_and(|it| it.0.path.folder() == path.folder());
         let is_inside = self.works_here()
-            || self.page.audience == Audience::Users && self.page.doc.text().contains("git clone");
+            || self.page.audience == Audience::Users && (is_readme || text.contains("git clone"));
         let anchor = match (is_inside, nearest) {
             (true, Some(_)) if task.is_certain => Anchor(
                 if self.works_here() { Explicit } else { Strong },

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use truthmark_facts::{Declaration, Depth, Kind, Role, Visibility, commands};
 
 use super::Strength::{Fair, Strong, Weak};
+use super::path::PLACEHOLDERS;
 use super::{Anchor, Outcome, Resolution, Resolver, Strength};
 use crate::claim::{Markup, Name};
 use crate::code::{Look, Place, Purpose, SourceFile, last_name};
@@ -40,6 +41,17 @@ impl Resolver<'_> {
                 Outcome::Faded => scoped,
                 _ => anywhere,
             },
+            // The variable `channel` may hold a `MemoryChannel`.
+            (Some(Resolution { owner: Some(owner), .. }), Outcome::Found)
+                if name.qualifier.last().is_some_and(|it| *it != owner && !name.is_argument)
+                    && anywhere
+                        .place
+                        .as_ref()
+                        .and_then(Place::owner)
+                        .is_some_and(|it| it.ends_with(&owner)) =>
+            {
+                anywhere
+            }
             (Some(scoped @ Resolution { outcome: Outcome::NotInOwner, .. }), _) => {
                 // Only an owner that the doc spells out rules out every other place of the word.
                 let is_written = !name.qualifier.is_empty() || name.import.is_some();
@@ -116,11 +128,42 @@ impl Resolver<'_> {
                 Resolution::unknown("a file has the name")
             }
             None if is_faded => Resolution::new(Outcome::Faded, Anchor::NONE),
-            None if name.import.is_some() && name.qualifier.is_empty() => Resolution::new(
-                Outcome::Missing,
-                Anchor(Strong, "the example imports it from our package"),
-            ),
-            None => Resolution::new(Outcome::Missing, Anchor::NONE),
+            None => Resolution::new(Outcome::Missing, self.unheard_anchor(name)),
+        }
+    }
+
+    /// How surely a name that the code lacks was meant as one of ours.
+    fn unheard_anchor(&self, name: &Name) -> Anchor {
+        let parts = name::parts(&name.text);
+        let is_marked = name.markup != Markup::Prose
+            && !name.is_argument
+            && !parts.iter().any(|it| among(it, PLACEHOLDERS));
+        let is_variable = name::is_upper(&name.text) && parts.len() > 1;
+        // Go's `config.Load` is in the folder `config`.
+        let is_package = |folder: &String| {
+            let folders = self.surface.ending_with(folder);
+            folders.iter().any(|it| {
+                self.surface.under(it).any(|file| file.folder() == *it && file.ends_with(".go"))
+            })
+        };
+        let is_mentioned = || self.surface.holders(&name.text).iter().any(|it| it.1 >= Look::Bound);
+        match &name.qualifier[..] {
+            [] if name.import.is_some() => {
+                Anchor(Strong, "the example imports it from our package")
+            }
+            _ if !is_marked || parts.len() < 2 => Anchor::NONE,
+            [] if is_variable && self.surface.is_own_name(parts[0]) && !is_mentioned() => {
+                Anchor(Strong, "it starts with our name")
+            }
+            [package]
+                if self.works_here()
+                    && name.text.starts_with(char::is_uppercase)
+                    && is_package(package)
+                    && !is_mentioned() =>
+            {
+                Anchor(Strong, "the doc gives its package")
+            }
+            _ => Anchor::NONE,
         }
     }
 
@@ -134,6 +177,16 @@ impl Resolver<'_> {
         }
         if !file.purpose.keeps_names_alive() {
             return None;
+        }
+        // A library that we do not know may make flags of the keys in `args.ts`.
+        let is_about_flags = || {
+            name::parts(file.path.file_name()).iter().any(|it| among(it, "args arguments flags"))
+        };
+        if let Some(key) = declared
+            .iter()
+            .find(|it| name.is_flag() && it.is(|it| it.kind == Kind::Key) && is_about_flags())
+        {
+            return Some(Sign::Used(Anchor::NONE, key.clone()));
         }
         let bare = name.text.trim_start_matches('-');
         // `"json"` is a flag's name only where flags are declared.
@@ -205,11 +258,18 @@ impl Resolver<'_> {
             || kind == Some(Kind::Env) && name.markup == Markup::Span
             || parts > 1 && (name::is_upper(&name.text) || name.is_subject);
         let stands_out = parts > 1
-            || kind == Some(Kind::ConfigKey)
+            || kind == Some(Kind::ConfigKey) && !name::is_upper(&name.text)
             || name.is_called
             || name.is_subject
             || kind == Some(Kind::Type);
         let anchor = match name.markup {
+            _ if name.is_argument && !name.is_called => Anchor::NONE,
+            Markup::Example if kind == Some(Kind::Key) && place.file.path.ends_with(".json") => {
+                Anchor::NONE
+            }
+            _ if kind == Some(Kind::Env) && self.surface.is_called(name::parts(&name.text)[0]) => {
+                Anchor(Strong, "it starts with our name")
+            }
             _ if name.import.is_some() => Anchor(Fair, "the example imports it from our package"),
             Markup::Reference => Anchor(Fair, "the doc refers to it as code"),
             _ if is_setting => Anchor(Fair, "no other software's setting is in sight"),
@@ -317,7 +377,10 @@ pub(super) fn is_compared(file: &SourceFile, word: &str) -> bool {
     let mut lines = found.map(|(at, _)| source.line(source.line_of(at)));
     let is_script = file.facts().language == Some("Shell");
     lines.any(|line| {
-        is_script || ["argv", "rgs", "==", "case ", "=>"].iter().any(|it| line.contains(it))
+        is_script
+            || ["argv", "Args[", "==", "case ", "\" =>", "includes(", "contains("]
+                .iter()
+                .any(|it| line.contains(it))
     })
 }
 

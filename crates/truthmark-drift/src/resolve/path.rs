@@ -12,7 +12,7 @@ use crate::claim::{Markup, Name, PathClaim, Written};
 use crate::code::{Look, Purpose, with_folders};
 use crate::name::{self, among};
 
-const PLACEHOLDERS: &str = "my your foo bar xxx name example path file new";
+pub const PLACEHOLDERS: &str = "my your foo bar xxx name example path file new";
 
 fn with_path(outcome: Outcome, anchor: Anchor, path: &str) -> Resolution {
     Resolution { path: Some(path.to_owned()), ..Resolution::new(outcome, anchor) }
@@ -93,7 +93,8 @@ impl Resolver<'_> {
                 .next()
                 .map_or(Purpose::of(&RepoPath::known(other)), Purpose::of)
                 <= Purpose::Tooling;
-            let is_distinct = tail.contains('/') || is_code(tail) && name::parts(tail).len() > 2;
+            let is_distinct = tail.contains('/')
+                || is_code(tail) && (self.works_here() || name::parts(tail).len() > 2);
             let strength = if is_distinct && (is_ours || self.works_here()) {
                 anchor.0
             } else {
@@ -194,7 +195,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn link(&self, target: &str) -> Resolution {
-        let anchor = Anchor(Explicit, "it is a link");
+        // A build lays translations over the pages, and fills in `PAGE_URL`.
+        let is_built =
+            self.page.doc.path.split('/').any(|it| among(it, "i18n locales translations"))
+                || name::is_upper(target) && !target.contains('.') && target.contains('_');
+        let anchor = Anchor(if is_built { Fair } else { Explicit }, "it is a link");
         match self.surface.code.links.find(&self.page.doc, target) {
             Target::Found { path, .. } => with_path(Outcome::Found, anchor, &path),
             Target::MissingFile(path) if self.surface.exists(&path) => {

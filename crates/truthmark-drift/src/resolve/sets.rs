@@ -40,7 +40,7 @@ impl Member {
             && it.visibility == Visibility::Public
             && !it.name.starts_with('_')
             && it.name.len() > 2
-            && !name::among(&it.name, "constructor model_config");
+            && !name::among(&it.name, "constructor model_config --help --version");
         Some(Self { name: last_name(&it.name).to_owned(), is_shown, place })
     }
 }

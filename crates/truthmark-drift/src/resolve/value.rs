@@ -100,7 +100,11 @@ impl Resolver<'_> {
         let is_agreed = values.iter().all(|it| it.1.same(&first.1));
         let is_default =
             candidates.iter().all(|it| it.binding.default || name::is_upper(&it.binding.key));
+        // The README of an example speaks of the example's own settings.
+        let is_samples =
+            self.page.doc.path.split('/').any(|it| name::among(it, "example examples samples"));
         if *firmness == Firmness::Default
+            && !is_samples
             && is_distinct
             && anchor.0 == Fair
             && is_agreed

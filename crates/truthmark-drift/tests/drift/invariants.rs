@@ -10,10 +10,10 @@ const PARTS: [&str; 4] = [
     "IDLE_WAIT = 30\n",
     "def load_user(id, fresh=True):\n    return id\n",
     "class Cache:\n    def drop_all(self):\n        return 1\n",
-    "token = os.environ['APP_TOKEN']\n",
+    "token = os.environ['OVEN_TOKEN']\n",
 ];
 const DOC: &str = "`IDLE_WAIT` defaults to 30.\n\nCall `load_user(id, fresh)`.\n\n\
-    Call `Cache.drop_all()`.\n\nSet `APP_TOKEN`.\n";
+    Call `Cache.drop_all()`.\n\nSet `OVEN_TOKEN`.\n";
 const PIECES: &[&str] = &[
     "`",
     "```sh\n",
@@ -82,7 +82,7 @@ proptest! {
 
     #[test]
     fn an_audit_agrees_with_the_change(kept in subsequence(PARTS.to_vec(), 0..4)) {
-        let repo = TestRepo::with(&[("app.py", &PARTS.concat()), ("README.md", DOC)]);
+        let repo = TestRepo::with(&[("app.py", &PARTS.concat()), ("README.md", DOC), ("package.json", r#"{"name": "oven"}"#)]);
         let found = drift(repo.write("app.py", kept.concat()));
         prop_assert_eq!(audit(repo.commit("change")), found);
     }

@@ -65,6 +65,32 @@ fn paths_and_links_are_checked_where_the_reader_works_in_this_repository() {
 }
 
 #[test]
+fn a_name_that_is_surely_meant_as_ours_is_doubted() {
+    let manifest = r#"{"name": "oven", "bin": "oven.js", "scripts": {"test": "jest"}}"#;
+    let code = [
+        ("package.json", manifest),
+        ("oven.js", "run(has('steam'))\n"),
+        ("config/load.go", "package config\n"),
+    ];
+    check_new(
+        &code,
+        "README.md",
+        &[
+            ("Set `OVEN_OFFLINE`.", "review gone 1"),
+            ("Set `STOVE_OFFLINE` or `OVEN_MY_KEY`.", ""),
+            ("Run `oven --grill`.", "review gone 1"),
+            ("Run `oven --steam`.", ""),
+            ("Run `npm run roast`.", "review gone 1"),
+        ],
+    );
+    check_new(
+        &code,
+        "AGENTS.md",
+        &[("Call `config.UseMocks()`, then `strings.TrimSpace()`.", "review gone 1")],
+    );
+}
+
+#[test]
 fn a_false_line_that_only_moves_is_not_this_changes() {
     let line = "Run `just preheat`.\n";
     let repo =

@@ -37,6 +37,7 @@ fn people_see_the_lines_of_one_name_together() {
       |                               ^^
       |
       = changed in src/session.ts:1
+      = proof: the doc states the value of this name, and nothing gives the doc's value
 
     error[drift-renamed]: `loadUser` was renamed to `findUser`
      --> docs/auth.md:5:7
@@ -50,6 +51,7 @@ fn people_see_the_lines_of_one_name_together() {
       | ^^^^^^^^
       |
       = changed in src/session.ts:2
+      = proof: the name is distinctive, and only comments, messages or tests could still have it
 
     error[drift-gone]: `closeAll` is gone from the code
       --> docs/auth.md:11:11
@@ -58,6 +60,7 @@ fn people_see_the_lines_of_one_name_together() {
        |           ^^^^^^^^
        |
        = was in src/session.ts:6
+       = proof: the name is distinctive, and only comments, messages or tests could still have it
 
     Checked 2 docs against 1 changed file since main: 4 errors. `--fix` would repair 3.
     ");
@@ -75,7 +78,7 @@ fn a_fix_changes_only_what_is_certain_and_settles() {
     --- stdout
     fixed docs/auth.md:3: replace 30 with 45
     fixed docs/auth.md:11: replace `closeAll` with `closeEach`
-    fixed docs/auth.md:11: replace `../src/session.ts` with `../lib/session.ts`
+    fixed docs/auth.md:11: replace `../src/session.ts#top` with `../lib/session.ts#top`
 
     Checked 2 docs against 1 changed file since main: fixed 3, with no findings left.
     ");
@@ -102,7 +105,7 @@ fn staged_reads_the_index_alone() {
     assert_eq!(staged().expect(1).findings().len(), 3);
     assert_eq!(brief(&repo.truthmark(&["drift", "--json"])), "");
 
-    repo.truthmark(&["drift", "--staged", "--fix"]).expect(2);
+    repo.truthmark(&["drift", "--staged", "--fix"]).expect(1);
     assert_eq!(repo.read("docs/auth.md"), "Mended, but not staged.\n");
 }
 
@@ -116,7 +119,7 @@ fn named_docs_narrow_the_run_from_any_folder() {
     insta::assert_snapshot!(repo.truthmark(&["drift", "docs/nope.md"]), @"
     exit 2
     --- stderr
-    error[usage]: `docs/nope.md` is not a Markdown file or a folder that git sees
+    error[usage]: `docs/nope.md` is not a doc or a folder that git sees
      |
      = help: add `--help` to see what the command takes
     ");
@@ -152,7 +155,25 @@ fn a_diff_shows_the_repairs_and_writes_nothing() {
 #[test]
 fn why_explains_each_mention_of_a_line() {
     let repo = changed_repo("`SESSION_TIMEOUT` defaults to 30, unlike Redis's `max_clients`.\n");
-    insta::assert_snapshot!(repo.truthmark(&["drift", "--why", "docs/auth.md:1"]), @"");
+    insta::assert_snapshot!(repo.truthmark(&["drift", "--why", "docs/auth.md:1"]), @"
+    exit 0
+    --- stdout
+    name `SESSION_TIMEOUT`
+      now: found (src/session.ts:1)
+      not reported: it holds
+    value `30`
+      before: found (30 at src/session.ts:1)
+      now: another value (45 at src/session.ts:1)
+      error: the doc states the value of this name, and nothing gives the doc's value
+    version `30`
+      now: foreign
+      not reported: it is not about this code
+    name `max_clients`
+      now: foreign
+      not reported: it is not about this code
+
+    docs/auth.md:1 has 4 mentions.
+    ");
     repo.truthmark(&["drift", "--why", "docs/auth.md:99"]).expect(2);
 }
 
@@ -160,7 +181,21 @@ fn why_explains_each_mention_of_a_line() {
 fn an_audit_names_the_commit_that_broke_each_line() {
     let repo = changed_repo("`SESSION_TIMEOUT` is 30.\n");
     repo.commit("Lengthen sessions").edit("src/session.ts", "45", "60").commit("Again");
-    insta::assert_snapshot!(repo.truthmark(&["drift", "--all"]), @"");
+    insta::assert_snapshot!(repo.truthmark(&["drift", "--all"]), @"
+    exit 1
+    --- stdout
+    error[drift-value]: `SESSION_TIMEOUT` is now 60, but this line says 30
+     --> docs/auth.md:1:22
+      |
+    1 | `SESSION_TIMEOUT` is 30.
+      |                      ^^
+      |
+      = changed in src/session.ts:1
+      = proof: the doc states the value of this name, and nothing gives the doc's value
+      = broken by 209d13e3ad (2026-01-01): Lengthen sessions
+
+    Audited 2 docs: 1 error. `--fix` would repair 1.
+    ");
     let url = format!("file://{}", repo.root().display());
     repo.git(&["clone", "-q", "--depth", "1", &url, "../shallow"]);
     insta::assert_snapshot!(repo.truthmark(&["-C", "../shallow", "drift", "--all"]), @"");
@@ -173,7 +208,11 @@ fn skipped_docs_are_counted_and_named_and_a_named_doc_is_read() {
     repo.git(&["stash", "-q"]);
     repo.write("CHANGELOG.md", line).write("docs/guide.org", line).commit("more docs");
     repo.git(&["stash", "pop", "-q"]);
-    insta::assert_snapshot!(repo.truthmark(&["drift"]), @"");
+    insta::assert_snapshot!(repo.truthmark(&["drift"]), @"
+    exit 0
+    --- stdout
+    Checked 2 docs against 1 changed file since main: no findings. Skipped 2 docs (not read: .org); `--json` says why.
+    ");
     let skipped = &repo.truthmark(&["drift", "--json"]).json()["data"]["skipped"];
     assert_eq!(skipped[0]["file"], "CHANGELOG.md");
     assert_eq!(skipped[1]["reason"], "its format is not read");
