@@ -165,14 +165,11 @@ fn why_explains_each_mention_of_a_line() {
       before: found (30 at src/session.ts:1)
       now: another value (45 at src/session.ts:1)
       error: the doc states the value of this name, and nothing gives the doc's value
-    version `30`
-      now: foreign
-      not reported: it is not about this code
     name `max_clients`
       now: foreign
       not reported: it is not about this code
 
-    docs/auth.md:1 has 4 mentions.
+    docs/auth.md:1 has 3 mentions.
     ");
     repo.truthmark(&["drift", "--why", "docs/auth.md:99"]).expect(2);
 }
@@ -198,7 +195,15 @@ fn an_audit_names_the_commit_that_broke_each_line() {
     ");
     let url = format!("file://{}", repo.root().display());
     repo.git(&["clone", "-q", "--depth", "1", &url, "../shallow"]);
-    insta::assert_snapshot!(repo.truthmark(&["-C", "../shallow", "drift", "--all"]), @"");
+    insta::assert_snapshot!(repo.truthmark(&["-C", "../shallow", "drift", "--all"]), @"
+    exit 0
+    --- stdout
+    note[drift-unchecked]: this clone is shallow, so drift from before its last 1 commits was not traced
+     |
+     = help: run `git fetch --unshallow` for a full audit
+
+    Audited 2 docs: no findings.
+    ");
 }
 
 #[test]
