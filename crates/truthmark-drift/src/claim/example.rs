@@ -198,9 +198,12 @@ impl Reader<'_> {
             let is_local = qualifier.is_empty() && is_example && local.is_some();
             let stands_out =
                 name::is_compound(word) || word.starts_with(['-']) || mention.name.import.is_some();
+            // `Truth documents:` quotes some words, and names nothing.
+            let starts_phrase =
+                place.after.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphabetic));
             let is_alone = markup != Markup::Prose
                 && !is_example
-                && (mention.name.is_called || place.before.len() <= 2);
+                && (mention.name.is_called || place.before.len() <= 2 && !starts_phrase);
             last = (mention.name.is_called && !is_local)
                 .then(|| Mention { range: mention.range.clone(), name: mention.name.clone() });
             if !is_local && word.len() > 1 && (stands_out || is_alone || !qualifier.is_empty()) {

@@ -23,7 +23,7 @@ pub struct Tone {
 
 const PAST: &str = "was removed,were removed,been removed,removed in,now removed,renamed to,renamed from,\
     was renamed,formerly,previously,no longer,used to be,obsolete,replaced by,superseded,\
-    was dropped,old name,older versions,prior to";
+    was dropped,is gone,are gone,old name,older versions,prior to";
 const DENIED: &str =
     "not,no,never,t,deprecated,avoid,instead,removed,todo,planned,future,proposed,soon,bad,wrong";
 const UNSURE: &str = "was,were,old,legacy,would,could,might,if,unless,new";

@@ -195,10 +195,14 @@ impl Resolver<'_> {
     }
 
     pub(super) fn link(&self, target: &str) -> Resolution {
-        // A build lays translations over the pages, and fills in `PAGE_URL`.
-        let is_built =
-            self.page.doc.path.split('/').any(|it| among(it, "i18n locales translations"))
-                || name::is_upper(target) && !target.contains('.') && target.contains('_');
+        // A build moves templates, lays translations over the pages, and fills in `PAGE_URL`.
+        let is_built = self
+            .page
+            .doc
+            .path
+            .split('/')
+            .any(|it| among(it, "i18n locales translations templates"))
+            || name::is_upper(target) && !target.contains('.') && target.contains('_');
         let anchor = Anchor(if is_built { Fair } else { Explicit }, "it is a link");
         match self.surface.code.links.find(&self.page.doc, target) {
             Target::Found { path, .. } => with_path(Outcome::Found, anchor, &path),

@@ -34,6 +34,7 @@ fn a_sentence_about_the_change_is_left_alone() {
             ("## load\\_user", "error renamed 1"),
             ("It was formerly `load_user`.", ""),
             ("`load_user` has been removed.", ""),
+            ("`load_user` is gone.", ""),
             ("Callers of `load_user` should take `find_user`.", ""),
             ("<!-- load_user -->", ""),
             ("```py\ndef load_user(id):\n    pass\n```", ""),

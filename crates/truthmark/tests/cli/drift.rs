@@ -198,7 +198,7 @@ fn an_audit_names_the_commit_that_broke_each_line() {
     insta::assert_snapshot!(repo.truthmark(&["-C", "../shallow", "drift", "--all"]), @"
     exit 0
     --- stdout
-    note[drift-unchecked]: this clone is shallow, so drift from before its last 1 commits was not traced
+    note[drift-unchecked]: this clone is shallow, so drift from before its oldest commit was not traced
      |
      = help: run `git fetch --unshallow` for a full audit
 
