@@ -31,6 +31,7 @@ fn text() {
       |                         ^^
       |
       = changed in src/a.py:1
+      = proof: the doc states the value of this name, and nothing gives the doc's value
 
     Checked 1 doc against 1 changed file since main: 1 error. `--fix` would repair 1.
     ");
@@ -87,7 +88,7 @@ fn sarif() {
           }
         ],
         "message": {
-          "text": "`MAX_USERS` is now 45, but this line says 30\nchanged in src/a.py:1"
+          "text": "`MAX_USERS` is now 45, but this line says 30\nchanged in src/a.py:1\nproof: the doc states the value of this name, and nothing gives the doc's value"
         },
         "ruleId": "drift-value"
       }
@@ -104,7 +105,7 @@ fn github_annotates_and_appends_to_the_job_summary() {
     assert_snapshot!(repo.run(&mut command, ""), @"
     exit 1
     --- stdout
-    ::error title=truthmark drift-value,file=a%2Cb é.md,line=3,endLine=3,col=25,endColumn=27::`MAX_USERS` is now 45, but this line says 30%0Achanged in src/a.py:1
+    ::error title=truthmark drift-value,file=a%2Cb é.md,line=3,endLine=3,col=25,endColumn=27::`MAX_USERS` is now 45, but this line says 30%0Achanged in src/a.py:1%0Aproof: the doc states the value of this name, and nothing gives the doc's value
     ::error title=truthmark,file=src/a.py,line=1::Update 1 doc line along with this code:%0Aa,b é.md:3: `MAX_USERS` is now 45, but this line says 30
     truthmark drift: Checked 1 doc against 1 changed file since main: 1 error. `--fix` would repair 1.
     ");
@@ -117,6 +118,7 @@ fn github_annotates_and_appends_to_the_job_summary() {
     - **error** (drift-value) `a,b é.md:3`: `MAX_USERS` is now 45, but this line says 30
       > `` `MAX_USERS` defaults to 30. <b>[x](y)</b> �[2J 100% ``
       - changed in src/a.py:1
+      - proof: the doc states the value of this name, and nothing gives the doc's value
     ");
 }
 
