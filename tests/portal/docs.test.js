@@ -48,6 +48,8 @@ on("guide", "code has colours, and diagrams and call-outs are drawn", async (pag
   assert.equal((await code.innerText()).trim(), 'def bake(): return "<b>bread</b>"');
   const parts = [code, code.getByText("def"), code.getByText("bread")];
   assert.equal(new Set(await Promise.all(parts.map((part) => style(part, "color")))).size, 3);
+  await isDrawn(page, ".diagram img");
+  assert.deepEqual(await texts(page, ".code-title"), ["This diagram could not be drawn."]);
 });
 
 on(

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod colours;
+mod diagrams;
 mod markdown;
 mod marks;
 mod objects;

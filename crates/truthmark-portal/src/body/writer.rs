@@ -9,7 +9,7 @@ use truthmark_markup::{Block, BlockKind, Format, Inline, Label, is_call_out};
 
 use super::marks::Marks;
 use super::targets::{Picture, Target, Targets};
-use super::{Body, colours, tags};
+use super::{Body, colours, diagrams, tags};
 use crate::address::{self, UP};
 use crate::html::{escape, with_code_spans};
 use crate::ledger;
@@ -195,6 +195,19 @@ impl<'a> Writer<'a> {
         if let Some(title) = title {
             self.markup(format!("<p class=\"code-title\">{}</p>", escape(title)));
         }
+        let diagram = (language == "mermaid").then(|| diagrams::drawn(&lines.join("\n")));
+        match &diagram {
+            Some(Some(image)) => {
+                let open = if self.marks.touch(&block.range) { " open" } else { "" };
+                self.markup(format!(
+                    "<div class=\"diagram\">{image}</div><details{open}><summary>Source</summary>"
+                ));
+            }
+            Some(None) => {
+                self.markup("<p class=\"code-title\">This diagram could not be drawn.</p>")
+            }
+            None => {}
+        }
         // Sphinx takes a literal block for Python.
         let is_python = language.is_empty() && self.doc.document.format == Format::ReStructuredText;
         let mut coloured = colours::coloured(if is_python { "python" } else { language }, &lines)
@@ -208,6 +221,9 @@ impl<'a> Writer<'a> {
             html.push('\n');
         }
         self.markup(html + "</code></pre>\n");
+        if diagram.flatten().is_some() {
+            self.markup("</details>\n");
+        }
     }
 
     /// A button for each verdict still due on a claim that starts before `end`.
