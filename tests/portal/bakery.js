@@ -69,7 +69,7 @@ ${times(40, (n) => `| \`LIMIT_NUMBER_${n}\` | \`${n + 100}\` | Bounds one of the
 
 ## Others {#own}
 
-The crust is fine. \`LIMIT_NUMBER_1\` is 101 and \`LIMIT_NUMBER_2\` is 102.
+The crust is fine. \`LIMIT_NUMBER_1\` defaults to 101. \`LIMIT_NUMBER_2\` defaults to 102.
 `;
 
 const MANUAL = `Proofing

@@ -130,7 +130,7 @@ on("index.html", "lines count lines, and the totals agree", async (page) => {
   const numbers = async (selector) => (await texts(page, selector)).map((text) => parseInt(text));
   const [owned, unowned] = await numbers(".legend b");
   assert.deepEqual(await numbers(".figures a[href='map.html']"), [owned + unowned]);
-  // Three rows, one sentence with two findings, and one line of another doc.
+  // Three rows, one line with two findings, and one line of another doc.
   assert.deepEqual(await numbers(".figures a[href='drift.html']"), [5]);
   await page.goto(site.page("drift.html"));
   assert.deepEqual(await numbers(".marked .badge.error"), [1, 4]);
