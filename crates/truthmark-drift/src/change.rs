@@ -11,7 +11,7 @@ use crate::delta::{Delta, Pair};
 use crate::page::{Page, squeezed};
 use crate::past::Past;
 use crate::resolve::sets::Member;
-use crate::resolve::{Outcome, Resolution, Resolver};
+use crate::resolve::{Anchor, Outcome, Resolution, Resolver, Strength};
 use crate::verdict::{Break, Case};
 use crate::{moves, name};
 
@@ -148,6 +148,14 @@ impl Comparison {
     fn compare(&self, case: &mut Case, before: &Resolver, old: Option<&OldText>) {
         let Case { page, claim, .. } = *case;
         let was_said = old.is_none_or(|old| old.has(page, claim));
+        if matches!(claim.about, About::Value(_))
+            && case.stands_alone
+            && self.delta.touches(claim)
+            && case.now.anchor.0 == Strength::Strong
+        {
+            case.now.anchor =
+                Anchor(Strength::Explicit, "this change wrote both the default and the line");
+        }
         let then = match (&case.now.outcome, &claim.about) {
             (Outcome::Found, About::Location { is_evidence, .. }) => {
                 let section = page.doc.blocks[claim.block]

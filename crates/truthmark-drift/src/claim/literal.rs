@@ -138,6 +138,7 @@ impl Literal {
     pub fn is_whole_value(&self, all: &str) -> bool {
         self.ends_phrase(all)
             || self.is_quoted
+            || all[self.end..].starts_with(" and ")
             || matches!(self.meaning, Meaning::Number(_, Some(_)))
     }
 

@@ -66,6 +66,26 @@ impl<'f> Findings<'f> {
             .iter()
             .filter_map(|(case, (severity, anchor))| self.describe(case, *severity, *anchor))
             .collect();
+        // A path that is mended beside a name that is gone would still leave a false sentence.
+        let unmended: FxHashSet<_> = cases
+            .iter()
+            .filter(|it| {
+                matches!(
+                    (&it.claim.about, &it.now.outcome),
+                    (
+                        About::Name(_) | About::Location { .. },
+                        Outcome::Missing | Outcome::NotInOwner
+                    )
+                ) && it.broken.is_some()
+            })
+            .map(|it| page.line(it.claim))
+            .collect();
+        for finding in found.iter_mut().filter(|it| it.rule == &rules::MOVED) {
+            finding.fix = finding
+                .fix
+                .take()
+                .filter(|_| finding.line().is_none_or(|line| !unmended.contains(&line)));
+        }
         found.dedup_by(|next, first| {
             let is_same = (next.line(), &next.message, next.severity)
                 == (first.line(), &first.message, first.severity);

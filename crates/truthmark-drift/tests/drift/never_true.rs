@@ -91,6 +91,16 @@ fn a_name_that_is_surely_meant_as_ours_is_doubted() {
 }
 
 #[test]
+fn a_default_that_changed_again_after_its_doc_is_an_error() {
+    let doc = |value| format!("`IDLE_WAIT` defaults to {value}.\n");
+    let repo = TestRepo::with(&[("a.py", "IDLE_WAIT = 30\n"), ("README.md", &doc(30))]);
+    assert_eq!(
+        drift(repo.write("README.md", doc(45)).write("a.py", "IDLE_WAIT = 70\n")),
+        "error value 1"
+    );
+}
+
+#[test]
 fn a_false_line_that_only_moves_is_not_this_changes() {
     let line = "Run `just preheat`.\n";
     let repo =

@@ -94,6 +94,17 @@ fn a_renamed_setting_keeps_its_prefix() {
 }
 
 #[test]
+fn a_path_is_not_mended_beside_a_name_that_is_gone() {
+    let (doc, rest) = ("`OldFilter` is in `src/old.py`.\n", "def one(): pass\n".repeat(9));
+    let repo = TestRepo::with(&[
+        ("src/old.py", &format!("{rest}class OldFilter: pass\n")),
+        ("README.md", doc),
+    ]);
+    assert_eq!(fixed(repo.remove("src/old.py").write("src/new.py", &rest)), doc);
+    assert_eq!(drift(&repo), "error gone 1, error moved 1");
+}
+
+#[test]
 fn a_link_keeps_its_text_and_target_in_step() {
     let doc = "[`src/old.py`](../src/old.py#top), [old.py](../src/old.py) and `./src/old.py`\n";
     let repo = TestRepo::with(&[("src/old.py", "x = 1\n"), ("docs/a.md", doc), ("README.md", "")]);

@@ -9,7 +9,7 @@ use crate::Span;
 use crate::languages::Language;
 
 /// One command may be under several others, so the trees can be far larger than the code.
-const MOST_COMMANDS: usize = 20_000;
+const MOST_COMMANDS: usize = 4_000;
 const DEEPEST: usize = 8;
 
 /// Stands for a name that is given, but that we cannot read.
@@ -128,7 +128,15 @@ impl Drafts {
         libraries.iter().for_each(|it| self.open(Self::any(*it)));
     }
 
-    pub fn programs(&self) -> Vec<Command> {
+    pub fn programs(mut self) -> Vec<Command> {
+        // Code that is run many times adds the same flag as often.
+        for draft in self.all.iter_mut().filter(|it| it.is_part) {
+            let mut seen = FxHashSet::default();
+            draft.options.retain(|it| {
+                let Opt { flag, computed, global, required, .. } = &self.options[*it];
+                seen.insert((&flag.names, flag.span, computed, global, required))
+            });
+        }
         let inner = self.all.iter().flat_map(|it| it.children.iter().chain(&it.includes));
         let inner: FxHashSet<_> = inner.collect();
         let is_root = |id: &usize| {
@@ -142,11 +150,11 @@ impl Drafts {
             // A Typer application that has one command and no callback is that command.
             (Typer, &[only]) if !self.all[id].is_strict && self.all[only].children.is_empty() => {
                 let Command { name, subcommands, .. } =
-                    self.build(id, &Command::default(), 0, false);
-                let own = self.build(only, &Command::default(), 0, false);
+                    self.build(id, &Command::default(), &[], false);
+                let own = self.build(only, &Command::default(), &[], false);
                 Command { name, subcommands: hidden(subcommands), ..own }
             }
-            _ => self.build(id, &Command::default(), 0, false),
+            _ => self.build(id, &Command::default(), &[], false),
         };
         (0..self.all.len()).filter(is_root).map(program).collect()
     }
@@ -164,7 +172,8 @@ impl Drafts {
     }
 
     /// `above` holds what the commands above this one pass down.
-    fn build(&self, id: usize, above: &Command, depth: usize, is_strict: bool) -> Command {
+    fn build(&self, id: usize, above: &Command, path: &[usize], is_strict: bool) -> Command {
+        let (depth, path) = (path.len(), [path, &[id]].concat());
         self.budget.update(|left| left.saturating_sub(1));
         let (draft, parts) = (&self.all[id], self.parts(id));
         let is_strict = is_strict || draft.is_strict;
@@ -187,13 +196,16 @@ impl Drafts {
             command.subcommands_open |= part.command.subcommands_open;
         }
         passed.flags_open = command.flags_open;
-        for &child in parts.iter().flat_map(|it| &it.children) {
+        let mut seen = FxHashSet::default();
+        for &child in parts.iter().flat_map(|it| &it.children).filter(|it| seen.insert(**it)) {
+            // A function that walks the tree and puts each command back makes a circle.
+            let is_endless = path.contains(&child) || depth == DEEPEST || self.budget.get() == 0;
             let name = &self.all[child].command.name;
-            if name.is_empty() || name == COMPUTED || depth == DEEPEST || self.budget.get() == 0 {
+            if name.is_empty() || name == COMPUTED || is_endless {
                 command.subcommands_open = true;
                 continue;
             }
-            let child = self.build(child, &passed, depth + 1, is_strict);
+            let child = self.build(child, &passed, &path, is_strict);
             // Each build of a program may have a version of its own.
             match command.subcommands.iter_mut().find(|it| it.name == child.name) {
                 Some(twin)
