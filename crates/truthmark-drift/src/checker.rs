@@ -165,9 +165,10 @@ impl<'a> Checker<'a> {
     fn limits(&self, past: &Past) -> Vec<Diagnostic> {
         let (commits, (searched, versions)) = (past.history.now(), past.searched);
         let cut = past.history.is_cut.then(|| match self.code.tree.repo().is_shallow() {
-            true => note(format!(
+            true => note(
                 "this clone is shallow, so drift from before its oldest commit was not traced"
-            ))
+                    .into(),
+            )
             .with_help("run `git fetch --unshallow` for a full audit"),
             false => note(format!("drift from before the last {commits} commits was not traced")),
         });

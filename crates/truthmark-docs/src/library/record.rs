@@ -109,11 +109,17 @@ pub(super) fn by_neighbours<'a>(
     docs: impl Iterator<Item = (&'a RepoPath, bool)> + Clone,
 ) -> Vec<Option<Sign>> {
     let mut folders: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
+    let mut trees: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
     let mut newest: FxHashMap<String, Vec<u64>> = FxHashMap::default();
     let paths: FxHashSet<&str> = docs.clone().map(|(path, _)| path.as_str()).collect();
     for (path, is_record) in docs.clone() {
         let (records, all) = folders.entry(path.folder()).or_default();
         (*records, *all) = (*records + usize::from(is_record), *all + 1);
+        for folder in std::iter::successors(Some(path.folder()), |it| Some(it.rsplit_once('/')?.0))
+        {
+            let (records, all) = trees.entry(folder).or_default();
+            (*records, *all) = (*records + usize::from(is_record), *all + 1);
+        }
         if let Some((unversioned, version)) = without_version(path) {
             let known = newest.entry(unversioned).or_default();
             *known = version.max(std::mem::take(known));
@@ -123,11 +129,21 @@ pub(super) fn by_neighbours<'a>(
         let (records, all) = folders[path.folder()];
         let is_old =
             |(twin, version): (String, _)| paths.contains(&*twin) || newest[&twin] > version;
+        // The papers of one piece of work lie together: its plan, its tasks and its evidence.
+        let mut above =
+            std::iter::successors(Some(path.folder()), |it| Some(it.rsplit_once('/')?.0));
+        let is_among_papers = above.any(|it| {
+            let (records, all) = trees[it];
+            it.contains('/')
+                && !it.split('/').any(|part| matches!(part, "doc" | "docs" | "content"))
+                && records >= 3
+                && records * 5 >= all * 2
+        });
         if without_version(path).is_some_and(is_old) {
             return Some(Sign::OldCopy);
         }
         let is_series = !matches!(path.folder(), "" | "docs") && records >= 3 && records * 2 > all;
-        is_series.then_some(Sign::AmongRecords)
+        (is_series || is_among_papers).then_some(Sign::AmongRecords)
     };
     docs.map(sign).collect()
 }
@@ -192,6 +208,20 @@ mod tests {
         let paths = ["api/v1/a.md", "api/v1/b.md", "api/v10/a.md"].map(RepoPath::known);
         let signs = by_neighbours(paths.iter().map(|path| (path, false)));
         assert_eq!(signs, [Some(Sign::OldCopy), None, None]);
+    }
+
+    #[test]
+    fn a_doc_among_the_plans_of_some_work_is_a_record() {
+        let docs = [
+            "work/items/a/plan.md",
+            "work/items/b/plan.md",
+            "work/items/c/plan.md",
+            "work/items/c/proof.md",
+            "work/guide.md",
+        ];
+        let paths = docs.map(RepoPath::known);
+        let signs = by_neighbours(paths.iter().map(|path| (path, path.ends_with("plan.md"))));
+        assert_eq!(signs[3..], [Some(Sign::AmongRecords), None]);
     }
 
     #[test]

@@ -260,7 +260,10 @@ impl<'t> Links<'t> {
             return target.contains(['{', '<']) && !target.contains(':');
         };
         let is_there = || link.resolve(&doc.path).is_ok_and(|path| self.tree.get(&path).is_some());
-        (link.path.contains(['{', '$', '*', '…', '%']) || link.path.contains("...")) && !is_there()
+        // A generator decides where `@/page.md` and `~/page.md` start.
+        let is_aliased = link.path.starts_with(['@', '~']);
+        (is_aliased || link.path.contains(['{', '$', '*', '…', '%']) || link.path.contains("..."))
+            && !is_there()
     }
 
     fn is_forge_page(&self, doc: &Doc, link: &str) -> bool {

@@ -56,11 +56,9 @@ impl Reader<'_> {
                 .any(|it| line.contains(it));
             if let Some(literal) =
                 assigned.and_then(|it| Literal::read(&text.text, text.range_of(it).start))
-                && (!is_stated || shows_defaults)
+                && (shows_defaults || is_declared && !is_stated)
             {
-                if shows_defaults || is_declared {
-                    self.add_value(text, &mention.name, literal, Firmness::Said, false);
-                }
+                self.add_value(text, &mention.name, literal, Firmness::Said, false);
             }
             flags.extend(mention.name.is_flag().then(|| word.to_owned()));
             last = Some(mentions.len());

@@ -153,7 +153,14 @@ impl Reader<'_> {
             false => last,
         };
         for import in truthmark_facts::read(&file_name(language), &code[..last]).imports {
+            // In a fragment that does not parse, `Tool.from_file` can pass for an import.
             let line = text.sentence(import.span.start);
+            if text.text[line.start..import.span.start].contains(['(', '='])
+                && !text.text[line.clone()].contains("import ")
+                && !text.text[line.clone()].contains("require")
+            {
+                continue;
+            }
             let written = text.text[line.clone()].find(&import.source).map(|at| line.start + at);
             if let Some(start) = written.filter(|_| file_name(language).ends_with(".py")) {
                 let place = text.locate(start..start + import.source.len());

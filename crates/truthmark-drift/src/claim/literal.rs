@@ -169,9 +169,11 @@ impl Literal {
     pub fn is_like(&self, value: &Value) -> bool {
         match (self.meaning, value) {
             (Meaning::Number(..), Value::Number(..)) | (Meaning::Bool(_), Value::Bool(_)) => true,
-            (Meaning::Word | Meaning::Number(_, Some(_)), Value::Text(text)) => !text.is_empty(),
+            (Meaning::Word | Meaning::Number(_, Some(_)), Value::Text(text)) => {
+                !text.is_empty() && !text.contains("${")
+            }
             // `server.port` as a default refers to another setting.
-            (Meaning::Word, Value::Bool(_)) => self.is_quoted && !self.text.contains('.'),
+            (Meaning::Word, Value::Bool(_)) => self.is_quoted && !self.text.contains(['.', '_']),
             _ => false,
         }
     }
@@ -185,7 +187,11 @@ impl Literal {
             (Meaning::Number(_, Some(_)), Value::Text(text)) => {
                 Self::read(text, 0).is_some_and(|it| it.meaning == self.meaning)
             }
-            (_, Value::Text(text)) => self.text.trim_start_matches(':').eq_ignore_ascii_case(text),
+            (_, Value::Text(text)) => {
+                self.text.trim_start_matches(':').eq_ignore_ascii_case(text)
+                    || self.text.starts_with(char::is_uppercase)
+                        && crate::code::last_name(&self.text).eq_ignore_ascii_case(text)
+            }
             // Go names the value `info` of a type `Level` either `LevelInfo` or `InfoLevel`.
             (_, Value::Name(name)) => {
                 name::same(crate::code::last_name(&self.text), name)

@@ -67,8 +67,14 @@ impl<'f> Findings<'f> {
             .filter_map(|(case, (severity, anchor))| self.describe(case, *severity, *anchor))
             .collect();
         // A path that is mended beside a name that is gone would still leave a false sentence.
+        let renamed: FxHashSet<_> = found
+            .iter()
+            .filter(|it| it.fix.is_some())
+            .filter_map(|it| it.subject.clone())
+            .collect();
         let unmended: FxHashSet<_> = cases
             .iter()
+            .filter(|it| !renamed.contains(&it.claim.text))
             .filter(|it| {
                 matches!(
                     (&it.claim.about, &it.now.outcome),

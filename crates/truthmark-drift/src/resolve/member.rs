@@ -77,6 +77,8 @@ impl Resolver<'_> {
     }
 
     fn in_context(&self, name: &Name) -> Option<Resolution> {
+        // A key of a settings example may be nested at any depth below the heading's type.
+        let name = Some(name).filter(|it| it.markup != Markup::Example)?;
         let mut owners =
             name.context.iter().filter(|it| name.is_subject && it.starts_with(char::is_uppercase));
         let types = owners.find_map(|owner| {

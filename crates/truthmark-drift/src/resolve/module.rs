@@ -16,9 +16,7 @@ impl Resolver<'_> {
         let path = module.replace('.', "/");
         let tails = [format!("{path}.py"), format!("{path}/__init__.py"), format!("{path}.pyi")];
         let found = tails.iter().flat_map(|tail| self.surface.ending_with(tail));
-        let files = found
-            .filter_map(|path| self.surface.file(path))
-            .filter(|it| it.purpose.keeps_names_alive());
+        let files = found.filter_map(|path| self.surface.file(path));
         files
             .min_by_key(|file| file.path.len())
             .ok_or_else(|| !self.surface.ending_with(&path).is_empty())

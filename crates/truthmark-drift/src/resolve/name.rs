@@ -99,6 +99,17 @@ impl Resolver<'_> {
             *look >= Look::Bound && file.purpose.is_ours() && may_have_prefix(file, &name.text)
         });
         holders.extend(with_prefix);
+        // The README of an example speaks of the code beside it.
+        let is_beside = |file: &SourceFile| {
+            file.purpose == Purpose::Sample
+                && file.path.folder() == self.page.doc.path.folder()
+                && !file.path.folder().is_empty()
+        };
+        if let Some((_, place)) =
+            holders.iter().filter(|it| is_beside(&it.0)).find_map(|it| it.0.live_word(&name.text))
+        {
+            return Resolution::new(Outcome::Used, Anchor::NONE).at(place);
+        }
         holders.retain(|(file, look)| file.purpose != Purpose::Sample || *look >= Look::Declared);
         let (mut used, mut is_faded) = (None::<(Anchor, Place)>, false);
         for (count, (file, look)) in holders.iter().enumerate() {
@@ -126,6 +137,11 @@ impl Resolver<'_> {
             None if self.may_be_derived(name) => Resolution::unknown("the code may build the name"),
             None if !name.is_flag() && self.surface.has_data_file(&name.text) => {
                 Resolution::unknown("a file has the name")
+            }
+            None if !name.qualifier.is_empty()
+                && !self.surface.ending_with(&format!("{}.py", name.text)).is_empty() =>
+            {
+                Resolution::unknown("a module has the name")
             }
             None if is_faded => Resolution::new(Outcome::Faded, Anchor::NONE),
             None => Resolution::new(Outcome::Missing, self.unheard_anchor(name)),

@@ -58,6 +58,7 @@ fn paths_and_links_are_checked_where_the_reader_works_in_this_repository() {
             ("See [steam](docs/steam.md).", "error file-gone 1"),
             ("See `oven/rack.py`.", "review file-gone 1"),
             ("Create `oven/rack.py`.", ""),
+            ("See [heat](@/guide.md#heat).", ""),
             ("See `oven/my_rack.py`, `oven/built/x.py`, `text/plain` and `other/rack.py`.", ""),
         ],
     );

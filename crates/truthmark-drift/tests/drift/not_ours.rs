@@ -137,3 +137,11 @@ fn an_ignore_comment_that_silences_nothing_is_reported() {
         ],
     );
 }
+
+#[test]
+fn the_readme_of_an_example_speaks_of_the_example() {
+    let code = "token = os.environ['SHOP_TOKEN']\n";
+    let doc = ("examples/login/README.md", "Set `SHOP_TOKEN`.\n");
+    let repo = TestRepo::with(&[("app.py", code), ("examples/login/run.py", code), doc]);
+    assert_eq!(drift(repo.write("app.py", "")), "");
+}

@@ -95,7 +95,10 @@ fn a_renamed_setting_keeps_its_prefix() {
 
 #[test]
 fn a_path_is_not_mended_beside_a_name_that_is_gone() {
-    let (doc, rest) = ("`OldFilter` is in `src/old.py`.\n", "def one(): pass\n".repeat(9));
+    let (doc, rest) = (
+        "`OldFilter` is in `src/old.py`.\n",
+        (0..9).map(|n| format!("def step_{n}(): return {n}\n")).collect::<String>(),
+    );
     let repo = TestRepo::with(&[
         ("src/old.py", &format!("{rest}class OldFilter: pass\n")),
         ("README.md", doc),

@@ -61,7 +61,8 @@ fn a_partial_clone_never_fetches() {
     let url = format!("file://{}", repo.root().display());
     repo.git(&["clone", "-q", "--filter=blob:none", &url, "../partial"]);
     let clone = Repo::discover(&repo.path("../partial")).unwrap();
-    let (_, changes) = clone.compare(Some("origin/main"), Side::Worktree).unwrap();
+    assert!(clone.compare(Some("origin/main"), Side::Worktree).is_err());
+    let changes = clone.changes(clone.base(Some("origin/main")).unwrap(), Side::Worktree).unwrap();
     let old = changes.get("both").unwrap().before.as_ref().unwrap();
     assert!(clone.content(old).unwrap_err().to_string().contains("lacks its blob"));
 }
