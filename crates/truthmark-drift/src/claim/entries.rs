@@ -28,10 +28,11 @@ impl Reader<'_> {
             let line = &text.text[piece.range.clone()];
             let is_comment = comment(line).len() == line.trim_start().len();
             let Some((word, assigned)) = entry(line, is_settings) else {
-                if is_comment {
+                if line.trim().is_empty() {
+                    comments = None;
+                } else if is_comment {
                     let start = comments.as_ref().map_or(piece.range.start, |it| it.start);
-                    (comments, last) =
-                        ((!line.trim().is_empty()).then_some(start..piece.range.end), None);
+                    (comments, last) = (Some(start..piece.range.end), None);
                 } else if let Some(last) = last.filter(|_| !is_settings && line.starts_with("    "))
                 {
                     self.read_defaults(text, piece.range.clone(), &mentions[last].name);

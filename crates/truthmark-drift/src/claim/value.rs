@@ -217,6 +217,11 @@ impl Reader<'_> {
         };
         let is_verb =
             text.text[cue.end..].starts_with(" to") || text.text[cue.clone()].ends_with('s');
+        // In "Type: `boolean` Default: `true`", the label is the entry's, and not the type's.
+        let is_label =
+            text.text[cue.end..].starts_with(':') && text.text[cue.clone()].starts_with('D');
+        let entry = self.inherited_subject().filter(|_| is_label);
+        let subject = subject.or(entry.as_ref());
         let adjacent =
             in_sentence.last().filter(is_adjacent).filter(|_| is_verb || subject.is_none());
         let inherited = || self.inherited_subject().filter(|_| in_sentence.is_empty() || !follows);

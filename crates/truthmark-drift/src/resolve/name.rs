@@ -41,6 +41,12 @@ impl Resolver<'_> {
                 Outcome::Faded => scoped,
                 _ => anywhere,
             },
+            // An entry that was not in its list's set may still have been ours.
+            (Some(_), Outcome::Found | Outcome::Used)
+                if !self.surface.is_now() && name.qualifier.is_empty() && name.import.is_none() =>
+            {
+                anywhere
+            }
             // The variable `channel` may hold a `MemoryChannel`.
             (Some(Resolution { owner: Some(owner), .. }), Outcome::Found)
                 if name.qualifier.last().is_some_and(|it| *it != owner && !name.is_argument)

@@ -30,6 +30,8 @@ fn a_default_is_found_wherever_an_entry_keeps_it() {
             ("```\nIDLE_WAIT  How long\nMAX_USERS  (default 30)\n```", ""),
             ("When idle, sessions end after `IDLE_WAIT` (30 minutes).", "error value 1"),
             ("`IDLE_WAIT` is 30 and `MAX_USERS` is 30.", "error value 1"),
+            ("### `IDLE_WAIT`\n\n**Type: `number`**\\\n**Default: `30`**", "error value 4"),
+            ("```\nIDLE_WAIT  How long\n\n    [default: 30]\n```", "error value 4"),
             ("`IDLE_WAIT` is read on line 30, as RFC 30 asks.", ""),
             ("`IDLE_WAIT`[^30] is new in 30 and needs Node 30.", ""),
             ("## `IDLE_WAIT`\n\n29. Wait.\n30. Go.", ""),

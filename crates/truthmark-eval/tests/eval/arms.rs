@@ -36,9 +36,13 @@ fn the_driver_gets_the_hooks_message_once_and_the_audit_keeps_it() {
     let lab = lab("");
     let prepared = lab.eval("prepare work --catalog catalog.yaml --output run").expect(0);
     assert!(printed(&prepared, "binary").ends_with("bin/truthmark"));
+    // The hook speaks only of code that was changed in the session.
+    assert_eq!(lab.eval("hook run").expect(0).stdout, "");
+    lab.write("work/src/cache.py", "LIFETIME = 90\n");
     let message = lab.eval("hook run").expect(0).stdout;
     assert!(message.contains("README.md"), "{message}");
     assert_eq!(lab.eval("hook run").expect(0).stdout, "");
+    lab.write("work/src/cache.py", "LIFETIME = 60\n");
     lab.eval("grade run").expect(0);
     assert!(lab.json("run/audit.json")["scenarios"][0]["hookMessage"].is_string());
 
