@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use truthmark_docs::library::is_doc;
-use truthmark_facts::{Declaration, Kind, Role, Value};
+use truthmark_facts::{Binding, Declaration, Kind, Role, Value};
 use truthmark_markup::Doc;
 use truthmark_repo::{Change, Changes, Entry, RepoPath};
 
@@ -13,6 +13,8 @@ use crate::claim::{self, About, Claim, MIN_ENTRIES, path_word, route_word};
 use crate::code::{Code, Place, Purpose, SourceFile, Surface, index, last_name, with_folders};
 use crate::name::{self, Key};
 use crate::resolve::sets;
+
+const NAMES_AHEAD: usize = 40;
 
 /// Both sides of a changed file.
 pub struct Pair {
@@ -36,8 +38,10 @@ struct Words {
     touched: FxHashSet<Key>,
     /// Functions with another body.
     rewritten: FxHashSet<Key>,
-    /// What changed constants were. A default elsewhere may be set to one.
-    values: Vec<Value>,
+    /// The first few of the touched names, as they are spelled.
+    names: Vec<String>,
+    /// Constants with another value. A default elsewhere may be set to one.
+    constants: Vec<String>,
     added: Vec<Place>,
 }
 
@@ -57,10 +61,12 @@ impl Delta {
         for (words, claims) in compared {
             delta.words.touched.extend(words.touched);
             delta.words.rewritten.extend(words.rewritten);
-            delta.words.values.extend(words.values);
+            delta.words.names.extend(words.names);
+            delta.words.constants.extend(words.constants);
             delta.words.added.extend(words.added);
             delta.old_claims.extend(claims);
         }
+        delta.touch_borrowers(code);
         delta.grown = delta.grown_sets(&Surface::now(code));
         delta
     }
@@ -74,6 +80,27 @@ impl Delta {
         self.pairs.iter().filter_map(|pair| {
             Some((&pair.before.as_ref()?.path, pair.after.as_ref().map(|it| &it.path)))
         })
+    }
+
+    /// Touches the names of the defaults that are set to a changed constant.
+    fn touch_borrowers(&mut self, code: &Code) {
+        let constants = std::mem::take(&mut self.words.constants);
+        if constants.is_empty() {
+            return;
+        }
+        // The same pass over the tree serves the claims that follow.
+        let names = self.words.names.iter().take(NAMES_AHEAD).flat_map(|it| claim::lookups_of(it));
+        code.prepare(&constants.iter().map(String::as_str).chain(names).collect::<Vec<_>>());
+        let surface = Surface::now(code);
+        let holders = constants.iter().flat_map(|it| surface.our_holders(it, index::Look::Plain));
+        let files: FxHashMap<_, _> = holders.map(|file| (file.path.clone(), file)).collect();
+        crate::code::parse_all(files.values());
+        let constants: FxHashSet<_> = constants.iter().collect();
+        let is_borrowed =
+            |it: &&Binding| matches!(&it.value, Value::Name(name) if constants.contains(name));
+        for binding in files.values().flat_map(|file| &file.facts().bindings).filter(is_borrowed) {
+            binding.aliases.iter().chain([&binding.key]).for_each(|name| self.words.touch(name));
+        }
     }
 
     fn grown_sets(&self, surface: &Surface) -> Vec<Vec<Key>> {
@@ -126,9 +153,8 @@ impl Delta {
 
     /// A quick test of whether a doc's text has any word that the change touched.
     pub fn screen(&self) -> impl Fn(&str) -> bool + Sync {
-        let Words { touched, rewritten, values, .. } = &self.words;
-        let values = values.iter().map(|it| Key::of(name::main_word(&it.to_string())));
-        let direct: FxHashSet<_> = touched.iter().chain(rewritten).copied().chain(values).collect();
+        let direct: FxHashSet<_> =
+            self.words.touched.union(&self.words.rewritten).copied().collect();
         let listed: FxHashSet<_> = self.grown.iter().flatten().copied().collect();
         move |text| {
             if direct.is_empty() && listed.is_empty() {
@@ -153,10 +179,6 @@ impl Delta {
                 .any(|set| set.iter().filter(|it| keys.contains(it)).count() >= MIN_ENTRIES),
             About::Location { .. } => {
                 is_among(&self.words.touched) || is_among(&self.words.rewritten)
-            }
-            About::Value(it) => {
-                is_among(&self.words.touched)
-                    || self.words.values.iter().any(|old| it.literal.states(old, ""))
             }
             _ => is_among(&self.words.touched),
         }
@@ -228,6 +250,7 @@ fn compare(pair: &Pair) -> (Words, Vec<u64>) {
 
 impl Words {
     fn touch(&mut self, name: &str) {
+        self.names.extend((self.names.len() < NAMES_AHEAD).then(|| name.to_owned()));
         self.touched.extend([Key::of(last_name(name)), Key::of(name::main_word(name))]);
     }
 
@@ -254,7 +277,16 @@ impl Words {
         for (index, it) in new_declarations.iter().enumerate().rev().filter(|it| counts(it.1)) {
             remaining.entry(identity(it)).or_default().push(index);
         }
-        for it in old.declarations.iter().filter(|it| counts(it)) {
+        // The parameters of a renamed function are still there, and only its own name is touched.
+        let is_declared =
+            |name: &str| after.is_some_and(|file| file.declared(name).next().is_some());
+        let went_along = |name: &str, owner: &[String]| {
+            owner.last().is_some_and(|it| !is_declared(it) && before.declared(it).next().is_some())
+                && is_declared(name)
+        };
+        for it in
+            old.declarations.iter().filter(|it| counts(it) && !went_along(&it.name, &it.owner))
+        {
             match remaining
                 .get_mut(&identity(it))
                 .and_then(Vec::pop)
@@ -282,13 +314,20 @@ impl Words {
                 .filter(|it| it.owner == binding.owner)
                 .peekable();
             let is_changed = same.peek().is_some();
+            let mut alike = after.into_iter().flat_map(|file| file.bindings(&binding.key));
+            if went_along(&binding.key, &binding.owner)
+                && alike.any(|it| it.value.same(&binding.value))
+            {
+                continue;
+            }
             if !same.any(|it| it.value.same(&binding.value)) {
                 binding.aliases.iter().chain([&binding.key]).for_each(|name| self.touch(name));
+                let is_named = name::is_compound(&binding.key) || name::is_upper(&binding.key);
                 let is_constant = is_changed
+                    && is_named
                     && !binding.default
-                    && binding.owner.len() < 2
-                    && self.values.len() < 50;
-                self.values.extend(is_constant.then(|| binding.value.clone()));
+                    && before.declared(&binding.key).any(|it| it.is(|it| it.kind != Kind::Key));
+                self.constants.extend(is_constant.then(|| binding.key.clone()));
             }
         }
     }

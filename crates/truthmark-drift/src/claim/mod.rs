@@ -128,10 +128,19 @@ impl Name {
 
     /// The name, and what an environment variable would be without its prefix.
     pub fn words(&self) -> Vec<&str> {
-        let cuts = self.text.match_indices('_').take(3).filter(|_| name::is_upper(&self.text));
-        let ends = cuts.map(|(at, _)| &self.text[at + 1..]).filter(|rest| !rest.is_empty());
-        std::iter::once(self.text.as_str()).chain(ends).collect()
+        stems(&self.text).collect()
     }
+}
+
+fn stems(text: &str) -> impl Iterator<Item = &str> {
+    let cuts = text.match_indices('_').take(3).filter(|_| name::is_upper(text));
+    std::iter::once(text).chain(cuts.map(|(at, _)| &text[at + 1..]).filter(|rest| !rest.is_empty()))
+}
+
+/// A name, its ends, and the prefixes that code could build it from.
+pub fn lookups_of(text: &str) -> impl Iterator<Item = &str> {
+    let halves = text.match_indices('_').flat_map(|(at, _)| [&text[..=at], &text[at + 1..]]);
+    std::iter::once(text).chain(halves.filter(|it| !it.is_empty()))
 }
 
 impl Claim {
@@ -162,16 +171,10 @@ impl Claim {
             About::Route { .. } | About::Location { .. } => return self.words(),
             _ => return Vec::new(),
         };
-        let prefixes = name.text.match_indices('_').map(|(at, _)| &name.text[..=at]);
         let owners = name.qualifier.iter().chain(name.context.iter().filter(|_| name.is_subject));
         let siblings =
             name.list.iter().filter(|list| list.entries.len() < 100).flat_map(|list| list.words());
-        name.words()
-            .into_iter()
-            .chain(prefixes)
-            .chain(owners.map(String::as_str))
-            .chain(siblings)
-            .collect()
+        lookups_of(&name.text).chain(owners.map(String::as_str)).chain(siblings).collect()
     }
 
     /// Equal for the same claim in another version of the docs.
