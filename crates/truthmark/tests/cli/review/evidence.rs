@@ -38,7 +38,13 @@ impl Case {
         let path = format!("../proof/{file}");
         let before = digest::sha256(self.bytes(&path));
         let after = digest::sha256(self.edit(&path, old, new).bytes(&path));
-        self.edit("../proof/manifest.json", &before, &after);
+        // Two steps may have the same bytes, and so the same digest.
+        let manifest = self.read("../proof/manifest.json");
+        let (start, rest) = manifest.split_at(manifest.find(file).unwrap());
+        self.write(
+            "../proof/manifest.json",
+            format!("{start}{}", rest.replacen(&before, &after, 1)),
+        );
         self
     }
 }
