@@ -5,8 +5,9 @@ use truthmark_testkit::{assert_generated, workspace};
 
 use super::*;
 
-/// The scenarios run their fixtures' own tests, which need `python3`, `node` and `cargo`.
+/// The scenarios run their fixtures' own tests.
 #[test]
+#[ignore = "needs Python 3.11 and Node 20"]
 fn every_scenario_tells_good_work_from_bad() {
     let lab = Lab::new("{}");
     let mut selftest =

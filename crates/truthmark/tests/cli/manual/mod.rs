@@ -74,7 +74,18 @@ fn pages() -> Vec<(RepoPath, String)> {
 
 #[test]
 fn every_command_runs() {
-    for (path, page) in pages() {
+    run_commands(false);
+}
+
+#[test]
+#[ignore = "needs ssh-keygen"]
+fn every_command_runs_on_the_pages_that_sign() {
+    run_commands(true);
+}
+
+fn run_commands(with_key: bool) {
+    let signs = |page: &str| fences(page, "sh").any(|fence| fence.contains("--signing-key"));
+    for (path, page) in pages().into_iter().filter(|(_, page)| signs(page) == with_key) {
         let is_ours = |line: &&str| line.starts_with("truthmark ") || line.contains("| truthmark ");
         let lines: Vec<_> = fences(&page, "sh").flat_map(str::lines).filter(is_ours).collect();
         if lines.is_empty() {
@@ -87,7 +98,7 @@ fn every_command_runs() {
             repo.git(&["commit", "-qm", "plugin"]);
         }
         repo.write("../critic", CRITIC).chmod("../critic", 0o755);
-        if page.contains("--signing-key") {
+        if with_key {
             repo.run(repo.command("sh").args(["-c", MAKE_KEY]), "").expect(0);
         }
         for line in lines {

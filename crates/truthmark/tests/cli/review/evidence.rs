@@ -92,9 +92,21 @@ fn a_bundle_can_be_moved_and_says_whether_it_is_current() {
 }
 
 #[test]
-fn editing_removing_or_adding_any_file_fails_validation() {
+fn any_change_to_a_bundle_fails_validation() {
+    let case = Case::new();
+    case.repair("true", &["--evidence", "../proof"]).expect(0);
+    edit_remove_and_add_each_file(&case);
+}
+
+#[test]
+#[ignore = "needs ssh-keygen"]
+fn any_change_to_a_signed_bundle_fails_validation() {
     let case = Case::new();
     case.key("key").repair("true", &WITNESSED).expect(0);
+    edit_remove_and_add_each_file(&case);
+}
+
+fn edit_remove_and_add_each_file(case: &Case) {
     for file in case.proof_files() {
         let path = format!("../proof/{file}");
         let bytes = case.bytes(&path);
@@ -147,6 +159,7 @@ fn recomputed_digests_do_not_hide_a_result_that_the_steps_do_not_lead_to() {
 }
 
 #[test]
+#[ignore = "needs ssh-keygen"]
 fn a_witnessed_bundle_is_bound_to_its_key() {
     let case = Case::new();
     case.key("key").key("other").repair("true", &WITNESSED).expect(0);
@@ -178,6 +191,7 @@ fn a_witnessed_bundle_is_bound_to_its_key() {
 }
 
 #[test]
+#[ignore = "needs ssh-keygen"]
 fn a_witnessed_review_that_cannot_be_signed_or_assured_dispatches_nothing() {
     let case = Case::new();
     case.key("key");
@@ -198,6 +212,7 @@ fn a_witnessed_review_that_cannot_be_signed_or_assured_dispatches_nothing() {
 }
 
 #[test]
+#[ignore = "needs ssh-keygen"]
 fn a_witnessed_review_reuses_no_answer() {
     let case = Case::new();
     case.key("key").script("critic-intent", "exit 1").review(&[]).expect(2);
@@ -224,13 +239,18 @@ fn evidence_in_the_tree_is_no_change_and_replaces_only_itself() {
 }
 
 #[test]
-fn a_bundle_of_version_one_stays_valid_and_a_newer_one_is_refused() {
+#[ignore = "needs ssh-keygen"]
+fn a_bundle_of_version_one_stays_valid() {
     let case = Case::new();
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/review/sample-v1");
     let signers = format!("{sample}.allowed");
     let run = case.validate(sample, &["--allowed-signers", &signers]).expect(0);
     assert_eq!(run.json()["data"]["review"]["terminal"]["state"], "clean");
+}
 
+#[test]
+fn a_newer_bundle_is_refused() {
+    let case = Case::new();
     case.write(
         "../new/manifest.json",
         r#"{"contract": "truthmark-review-evidence", "schema_version": 3}"#,
