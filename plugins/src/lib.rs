@@ -1,6 +1,6 @@
 //! The Tricritical review plugin, embedded, and the forms in which other crates use its text.
 //!
-//! This crate reads a package. Judging one is the job of `truthmark_review::plugin`.
+//! [`validate`] judges a package, and locks it.
 
 mod brief;
 mod bundle;
@@ -9,6 +9,7 @@ pub mod data;
 pub mod markdown;
 mod package;
 mod standalone;
+pub mod validate;
 
 pub use brief::Brief;
 pub use bundle::Bundle;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use truthmark_repo::sharing::{FileCopy, Origin, Sharing};
+use truthmark_repo::sharing::{CopySource, FileCopy, Sharing};
 use truthmark_repo::{Folder, RepoPath, Result, Scratch};
 
 use crate::inert;
@@ -24,7 +24,7 @@ impl Workspace {
     /// The caller answers for these files being free to leave.
     pub fn of_files(
         checkout: &Folder,
-        files: impl Iterator<Item = (RepoPath, Origin)>,
+        files: impl Iterator<Item = (RepoPath, CopySource)>,
     ) -> Result<Self> {
         let scratch = Scratch::new()?;
         let folder = Folder::create(&scratch.path().join("candidate"))?;

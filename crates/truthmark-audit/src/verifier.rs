@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use truthmark_agent::{Access, Agent, Question, Tokens, Workspace, inert};
 use truthmark_claims::{Claim, Recording, Verdict, record};
 use truthmark_hosts::headless::answer::{self, lenient};
+use truthmark_hosts::headless::schema;
 use truthmark_repo::{Repo, RepoPath, Result, process, split_name};
 
 use crate::Request;
@@ -70,7 +71,7 @@ impl Verifier<'_> {
             access: Access::Read,
             prompt: &format!("{BRIEF}{}\n", lines.join("\n")),
             input: &format!("{{\"claims\": [\n{}\n]}}\n", lines.join(",\n")),
-            schema: &schema(),
+            schema: &answer_schema(),
             timeout: self.request.timeout,
         };
         let read = |said: &str| answer::read::<Answer>(said, &["verdicts", "verdict"]);
@@ -167,17 +168,8 @@ fn in_checkout(mut verdict: Verdict, claim: &Claim) -> Verdict {
     Verdict { file: claim.file.to_string(), key: Some(claim.key), ..verdict }
 }
 
-/// The strictest host wants every key required and no others allowed.
-fn schema() -> Value {
-    let object = |properties: Value| {
-        let keys: Vec<_> = properties.as_object().into_iter().flat_map(|it| it.keys()).collect();
-        json!({
-            "type": "object",
-            "properties": properties,
-            "required": keys,
-            "additionalProperties": false,
-        })
-    };
+fn answer_schema() -> Value {
+    let object = |properties| schema::object(properties, &[]);
     let (text, optional) = (json!({"type": "string"}), json!({"type": ["string", "null"]}));
     let evidence = [
         object(json!({"path": text, "quote": text})),

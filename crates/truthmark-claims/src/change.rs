@@ -3,19 +3,19 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use truthmark_docs::Project;
-use truthmark_docs::pins::{Pin, Sources, Standing};
+use truthmark_docs::pins::{Pin, PinState, Sources};
 use truthmark_markup::Format;
 use truthmark_repo::sharing::Sharing;
 use truthmark_repo::{Changes, RepoPath, Result, Side, Source, Tree};
 
+use crate::checked::{PinStates, address};
 use crate::docs::DocReader;
 use crate::ledger::{Entry, File, Ledger, doc_of};
-use crate::survey::{Checked, address};
 use crate::{Claim, DocClaims, Judgement, State};
 
 /// The entries that a change made stale, or recorded as false.
 pub(crate) struct Touched<'l> {
-    checked: Checked,
+    checked: PinStates,
     entries: Vec<(&'l RepoPath, &'l Entry)>,
     addresses: FxHashSet<usize>,
 }
@@ -27,8 +27,8 @@ impl<'l> Touched<'l> {
         let all = || ledger.entries().map(|(_, entry)| entry);
         let is_recent = |entry: &&Entry| recent.contains(&address(entry));
         let older = all().filter(|entry| !is_recent(entry));
-        let mut checked = Checked::new(older, |pins| sources.check_change(changes, pins));
-        checked.extend(Checked::new(all().filter(is_recent), |pins| sources.check(pins)));
+        let mut checked = PinStates::new(older, |pins| sources.check_change(changes, pins));
+        checked.extend(PinStates::new(all().filter(is_recent), |pins| sources.check(pins)));
         let is_touched = |(_, entry): &(&RepoPath, &Entry)| {
             checked.is_stale(entry) || (entry.verdict == Judgement::False && is_recent(entry))
         };
@@ -61,10 +61,10 @@ impl<'l> Touched<'l> {
     /// Whether a set or an absence lapsed, which a file that must stay in the checkout could cause.
     fn rests_on_all_files(&self) -> bool {
         self.entries.iter().any(|(_, entry)| {
-            entry.evidence.iter().zip(self.checked.standings(entry)).any(|(pin, standing)| {
+            entry.evidence.iter().zip(self.checked.states(entry)).any(|(pin, state)| {
                 matches!(
-                    (pin, standing),
-                    (Pin::Set(_) | Pin::Absent(_) | Pin::Missing(_), Standing::Lapsed(_))
+                    (pin, state),
+                    (Pin::Set(_) | Pin::Absent(_) | Pin::Missing(_), PinState::Changed(_))
                 )
             })
         })
@@ -106,7 +106,8 @@ pub(crate) fn touched_docs(
 ) -> Result<Vec<DocClaims>> {
     let tree = reader.tree;
     let mut touched = Touched::by(changes, ledger, tree, &Sources::new(tree, None));
-    // Learning what may leave costs as much as `git status`, so it waits until it matters.
+    // `Sharing::of` costs as much as `git status`, so it is called only if it can change the
+    // result.
     if touched.rests_on_all_files() && tree.side() == Some(Side::Worktree) {
         let sharing = Sharing::of(tree.repo())?;
         touched = Touched::by(changes, ledger, tree, &Sources::new(tree, Some(&sharing)));

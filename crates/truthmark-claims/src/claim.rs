@@ -5,12 +5,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use truthmark_docs::library::MANAGED_BLOCK;
-use truthmark_docs::pins::{Lapse, Pin, shortened};
+use truthmark_docs::pins::{Pin, PinChange};
 use truthmark_markup::{Block, BlockKind, Doc};
 use truthmark_repo::RepoPath;
 use truthmark_repo::digest::sha256;
+use truthmark_repo::text::shortened;
 
-use crate::Judgement;
+use crate::{Judgement, Key};
 
 /// In the order in which work is handed out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -52,7 +53,7 @@ pub struct Claim {
     pub evidence: Vec<Pin>,
     /// What made it stale.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub changed: Vec<Lapse>,
+    pub changed: Vec<PinChange>,
     /// What drift reports on these lines, and where it finds the names that they mention.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<String>,
@@ -71,14 +72,12 @@ pub struct Claim {
     pub(crate) is_repeated: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key {
-    pub(crate) words: u64,
-    /// The headings above it and what introduces it. This only tells equal words apart.
-    pub(crate) context: u32,
-}
-
 impl Claim {
+    /// Whether it has a verdict to show.
+    pub fn is_judged(&self) -> bool {
+        matches!(self.state, State::Verified | State::Stale | State::False | State::Unknown)
+    }
+
     pub fn words(&self) -> usize {
         self.text.split_whitespace().count()
     }

@@ -6,19 +6,24 @@
 //! edits a doc.
 
 mod change;
+mod checked;
 mod claim;
 mod docs;
 mod findings;
+mod key;
 mod ledger;
 mod record;
+mod rules;
 mod survey;
 mod verdict;
 
 pub use change::near_change;
-pub use claim::{Claim, Key, State};
+pub use claim::{Claim, State};
 pub use docs::{DocClaims, Skipped};
-pub use findings::{FALSE, REFUSED, RULES, STALE, findings};
+pub use findings::findings;
+pub use key::Key;
 pub use record::{Accepted, Recorded, Recording, record};
+pub use rules::{FALSE, REFUSED, RULES, STALE};
 pub use survey::{Survey, Tally, within_budget};
 pub use truthmark_docs::pins::LEDGER_FOLDER;
 pub use verdict::{Judgement, Verdict};

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use truthmark_docs::Project;
-use truthmark_docs::pins::{Pin, Sources, Standing};
+use truthmark_docs::pins::{Pin, PinState, Sources};
 use truthmark_repo::sharing::{Sharing, mask};
 use truthmark_repo::text::one_line;
 use truthmark_repo::{Diagnostic, Edit, Repo, RepoPath, Result, Side, Tree};
 
+use crate::checked::PinStates;
 use crate::docs::{DocReader, Joined};
 use crate::ledger::{Entry, File, Flaw, Ledger, Twins, path_of, render};
-use crate::survey::Checked;
 use crate::{Claim, DocClaims, Judgement, Key, Skipped, Verdict};
 
 const MAX_PINS: usize = 50;
@@ -48,7 +48,7 @@ type Place = (usize, Key);
 /// Stores the good verdicts. It also settles conflicts, moves the entries of claims that moved,
 /// and drops those of claims that are gone. `repo` must not have been read yet.
 pub fn record(repo: &Repo, verdicts: &[Verdict], recording: Recording) -> Result<Recorded> {
-    // A sandbox may keep the git directory read-only. A second writer is still noticed.
+    // A sandbox may keep the git directory read-only. `apply` still notices a second writer.
     let _lock = (!recording.dry_run).then(|| repo.lock().ok());
     let (tree, sharing) = (repo.tree(Side::Worktree)?, Sharing::of(repo)?);
     let (project, mut ledger) = (Project::open(&tree)?, Ledger::read(&tree)?);
@@ -113,7 +113,7 @@ fn find_doc(
     ledger: &Ledger,
     path: &RepoPath,
 ) -> Result<usize, String> {
-    if ledger.0.get(path).is_some_and(is_sealed) {
+    if ledger.0.get(path).is_some_and(must_not_rewrite) {
         return Err(format!("`{}` cannot be read, so it is not rewritten", path_of(path)));
     }
     docs.binary_search_by_key(&path, |doc| &doc.doc.path).map_err(|_| {
@@ -125,7 +125,7 @@ fn find_doc(
 }
 
 /// Whether rewriting the file could lose entries that are sound.
-fn is_sealed(file: &File) -> bool {
+fn must_not_rewrite(file: &File) -> bool {
     matches!(file.flaw, Some(Flaw::Newer(_) | Flaw::Unreadable(_)))
 }
 
@@ -227,7 +227,7 @@ fn plan(
         let is_judged = is_judged(doc);
         claims.iter().filter(move |rivals| is_judged || rivals.len() > 1).flatten().copied()
     });
-    let checked = Checked::new(in_doubt, |pins| sources.check(pins));
+    let checked = PinStates::new(in_doubt, |pins| sources.check(pins));
 
     let mut wanted: BTreeMap<_, _> = ledger
         .0
@@ -245,7 +245,7 @@ fn plan(
             }
         };
         let mut kept: Vec<_> = doc.claims.iter().zip(entries).filter_map(keep).collect();
-        // Markers break up the claims around them, which will be whole again.
+        // Conflict markers split claims for now. Their verdicts are needed again after the merge.
         if doc.doc.text().lines().any(|line| line.starts_with("<<<<<<< ")) {
             let own = orphans.iter().filter(|(path, _)| **path == doc.doc.path);
             kept.extend(own.map(|(_, entry)| (*entry).clone()));
@@ -262,7 +262,7 @@ fn plan(
         let gains = kept.iter().any(|entry| !had.contains(&entry.key));
         let is_due = match file.flaw {
             None => file.is_in_conflict || kept != file.entries,
-            Some(_) => !is_sealed(file) && (is_judged || gains || file.is_in_conflict),
+            Some(_) => !must_not_rewrite(file) && (is_judged || gains || file.is_in_conflict),
         };
         if is_due {
             let after = (!kept.is_empty()).then(|| render(&kept).into_bytes());
@@ -274,10 +274,10 @@ fn plan(
 }
 
 /// The entry with each quote that moved under its new path.
-fn following_moves(entry: &Entry, checked: &Checked) -> Entry {
+fn following_moves(entry: &Entry, checked: &PinStates) -> Entry {
     let mut moved = entry.clone();
-    for (pin, standing) in moved.evidence.iter_mut().zip(checked.standings(entry)) {
-        if let (Pin::Quote(quote), Standing::Moved(path)) = (pin, standing) {
+    for (pin, state) in moved.evidence.iter_mut().zip(checked.states(entry)) {
+        if let (Pin::Quote(quote), PinState::Moved(path)) = (pin, state) {
             quote.path = path.clone();
         }
     }

@@ -1,16 +1,16 @@
 //! The state of each claim.
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use truthmark_docs::Project;
-use truthmark_docs::pins::{Pin, Sources, Standing};
+use truthmark_docs::pins::Sources;
 use truthmark_repo::sharing::Sharing;
 use truthmark_repo::{Changes, Diagnostic, RepoPath, Result, Tree};
 
 use crate::change::{Touched, written_in};
+use crate::checked::PinStates;
 use crate::docs::{DocReader, is_chosen};
-use crate::ledger::{Entry, Ledger};
-use crate::{Claim, DocClaims, Judgement, Skipped, State};
+use crate::ledger::Ledger;
+use crate::{Claim, DocClaims, Skipped, State};
 
 #[derive(Debug, Clone, Default)]
 pub struct Survey {
@@ -54,7 +54,7 @@ impl Survey {
             joined.retain(|(doc, _)| !doc.claims.is_empty());
         } else {
             let entries = joined.iter().flat_map(|(_, entries)| entries.iter().flatten().copied());
-            let checked = Checked::new(entries, |pins| sources.check(pins));
+            let checked = PinStates::new(entries, |pins| sources.check(pins));
             for (doc, entries) in &mut joined {
                 doc.claims
                     .iter_mut()
@@ -120,66 +120,5 @@ impl<'a> FromIterator<&'a Claim> for Tally {
             } += 1;
         }
         tally
-    }
-}
-
-/// How the evidence of some entries stands. An entry whose pins all plainly hold is left out.
-#[derive(Default)]
-pub(crate) struct Checked(FxHashMap<usize, Vec<Standing>>);
-
-/// Two entries may be equal and still be in different files.
-pub(crate) fn address(entry: &Entry) -> usize {
-    std::ptr::from_ref(entry).addr()
-}
-
-impl Checked {
-    pub fn new<'l>(
-        entries: impl Iterator<Item = &'l Entry>,
-        check: impl FnOnce(&[&Pin]) -> Vec<Standing>,
-    ) -> Self {
-        let entries: Vec<_> = entries.collect();
-        let standings = check(&Vec::from_iter(entries.iter().flat_map(|entry| &entry.evidence)));
-        let mut rest = standings.as_slice();
-        let of_entry = |entry: &Entry| {
-            let own = rest.split_off(..entry.evidence.len())?;
-            own.iter().any(|one| *one != Standing::Holds).then(|| (address(entry), own.to_vec()))
-        };
-        Self(entries.into_iter().filter_map(of_entry).collect())
-    }
-
-    pub fn extend(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
-
-    /// Empty if all of the entry's pins hold where they are.
-    pub fn standings(&self, entry: &Entry) -> &[Standing] {
-        self.0.get(&address(entry)).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn is_stale(&self, entry: &Entry) -> bool {
-        self.standings(entry).iter().any(|standing| matches!(standing, Standing::Lapsed(_)))
-    }
-
-    /// Of several verdicts on one claim, one whose evidence holds, and then the gravest.
-    pub fn best<'l>(&self, entries: &[&'l Entry]) -> Option<&'l Entry> {
-        entries.iter().copied().min_by_key(|entry| (self.is_stale(entry), entry.verdict))
-    }
-
-    /// Gives a claim the state that its entries show.
-    pub fn judge(&self, claim: &mut Claim, entries: &[&Entry]) {
-        let Some(entry) = self.best(entries) else { return };
-        let standings = self.standings(entry).iter().cloned();
-        claim.changed = standings.filter_map(Standing::into_lapse).collect();
-        claim.state = match entry.verdict {
-            _ if !claim.changed.is_empty() => State::Stale,
-            Judgement::Holds => State::Verified,
-            Judgement::False => State::False,
-            Judgement::Unknown => State::Unknown,
-            Judgement::NotAClaim => State::NotAClaim,
-        };
-        claim.verdict = Some(entry.verdict);
-        claim.by = Some(entry.by.clone());
-        claim.why = Some(entry.why.clone()).filter(|why| !why.is_empty());
-        claim.evidence = entry.evidence.clone();
     }
 }

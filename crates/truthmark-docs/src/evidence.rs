@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use truthmark_repo::{Category, Diagnostic, Glob, RepoPath, Rule, Tree, yaml};
 
+use crate::classify::is_product_name;
 use crate::classify::language;
 use crate::entries::{self, RawEntries};
 pub use crate::markdown::Written;
@@ -27,7 +28,7 @@ pub struct Evidence {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum CitedIn {
     Frontmatter,
     SourceReferences,
     EvidenceBlock,
@@ -35,7 +36,7 @@ pub enum Origin {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Citation {
-    pub origin: Origin,
+    pub origin: CitedIn,
     /// A file, folder or glob, without any `#fragment` or `:line`.
     pub path: Written<String>,
     pub symbol: Option<Written<String>>,
@@ -71,7 +72,7 @@ impl Evidence {
         for item in items.iter().filter_map(Value::as_str) {
             let range = locate(doc.text(), rest.clone(), item);
             rest.start = range.start;
-            self.citations.extend(Citation::new(Origin::Frontmatter, item, range));
+            self.citations.extend(Citation::new(CitedIn::Frontmatter, item, range));
         }
     }
 
@@ -88,11 +89,11 @@ impl Evidence {
             let citation = match links.binary_search_by_key(&start, |link| link.range.start) {
                 Ok(index) => LocalTarget::parse(&links[index].target).and_then(|target| {
                     let range = links[index].target_range.clone();
-                    Citation::new(Origin::SourceReferences, &target.path, range)
+                    Citation::new(CitedIn::SourceReferences, &target.path, range)
                 }),
                 Err(_) => leading_path(item).and_then(|path| {
                     let unescaped = path.replace("\\*", "*").replace("\\_", "_");
-                    Citation::new(Origin::SourceReferences, &unescaped, range_in(doc.text(), path))
+                    Citation::new(CitedIn::SourceReferences, &unescaped, range_in(doc.text(), path))
                 }),
             };
             self.citations.extend(citation);
@@ -117,7 +118,7 @@ impl Evidence {
             (entry.text("symbol"), entry.text("quote"), lines, entry.text("content_hash"))
         });
         for (path, (symbol, quote, [start, end], content_hash)) in read {
-            let cited = Citation::new(Origin::EvidenceBlock, &path.value, path.range);
+            let cited = Citation::new(CitedIn::EvidenceBlock, &path.value, path.range);
             self.citations.extend(cited.map(|cited| Citation {
                 symbol,
                 quote,
@@ -211,10 +212,6 @@ fn is_file_name(word: &str) -> bool {
         || name.ends_with(".lock")
 }
 
-fn is_product_name(word: &str) -> bool {
-    word.starts_with(char::is_uppercase) && word.ends_with(".js")
-}
-
 fn has_extension(word: &str) -> bool {
     let name = word.split(['#', ':']).next().unwrap_or(word);
     name.rsplit_once('.').is_some_and(|(_, extension)| {
@@ -224,7 +221,7 @@ fn has_extension(word: &str) -> bool {
 
 impl Citation {
     /// `None` for a URL or a placeholder.
-    fn new(origin: Origin, written: &str, range: Range<usize>) -> Option<Self> {
+    fn new(origin: CitedIn, written: &str, range: Range<usize>) -> Option<Self> {
         let (address, fragment) = written.split_once('#').unwrap_or((written, ""));
         let (path, suffix) = match address.split_once(':') {
             Some((path, suffix)) if has_extension(path) || language(path).is_some() => {

@@ -4,8 +4,6 @@ use truthmark_repo::{
     Category, Diagnostic, Error, RepoPath, Result, Rule, Severity, Side, Source, Tree,
 };
 
-use crate::markdown::Document;
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Found {
     /// Where the file is, once links are followed.
@@ -44,10 +42,6 @@ pub(crate) fn find(tree: &Tree, path: &RepoPath) -> Found {
         }
         _ => Found::Missing,
     }
-}
-
-pub(crate) fn document(tree: &Tree, path: &RepoPath) -> Result<Document> {
-    Ok(Document::parse(path.clone(), doc_source(tree, path)?))
 }
 
 /// A doc that is only read. Lines that end in a bare carriage return are lines too.

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use truthmark_repo::{Category, Diagnostic, FileKind, Oid, RepoPath, Rule, Tree};
 
-use crate::classify::{Class, classify, is_markdown, language};
-use crate::evidence::{Evidence, Origin};
+use crate::classify::{FileClass, classify, is_markdown, language};
+use crate::evidence::{CitedIn, Evidence};
 use crate::impact::target_hints;
-use crate::{Area, Kind, Lane, Project, RoutedDoc};
+use crate::{Area, DocKind, Lane, Project, RoutedDoc};
 
 /// Left out whatever the config says.
 const NEVER_LISTED: [&str; 3] = ["node_modules/", "dist/", "build/"];
@@ -149,13 +149,13 @@ impl Index {
 impl File {
     fn new(path: &RepoPath) -> Self {
         let kind = match classify(path) {
-            Class::Agent | Class::Generated => "generated",
-            Class::Vendored => "vendored",
-            Class::Test => "test",
-            Class::Doc => "doc",
-            Class::Code => "source",
-            Class::Config => "config",
-            Class::Other => "other",
+            FileClass::Agent | FileClass::Generated => "generated",
+            FileClass::Vendored => "vendored",
+            FileClass::Test => "test",
+            FileClass::Doc => "doc",
+            FileClass::Code => "source",
+            FileClass::Config => "config",
+            FileClass::Other => "other",
         };
         Self { kind, language: language(path), path: path.clone() }
     }
@@ -175,12 +175,12 @@ impl Doc {
         let text = |key| frontmatter.text(key).map(str::to_owned);
         let citations = Evidence::with_frontmatter(&doc, &frontmatter).citations;
         let mut source_of_truth: Vec<_> = (citations.iter())
-            .filter(|citation| citation.origin != Origin::EvidenceBlock)
+            .filter(|citation| citation.origin != CitedIn::EvidenceBlock)
             .filter_map(|citation| Some(citation.globs(path, project.tree).first()?.to_string()))
             .collect();
         source_of_truth.sort();
         source_of_truth.dedup();
-        let kind = frontmatter.text("truth_kind").and_then(Kind::parse);
+        let kind = frontmatter.text("truth_kind").and_then(DocKind::parse);
         Some(Self {
             depends_on: [],
             doc_type: text("doc_type").or_else(|| Some(kind?.doc_type().to_owned())),
@@ -193,7 +193,7 @@ impl Doc {
             truth_lane: frontmatter
                 .text("truth_lane")
                 .and_then(Lane::parse)
-                .or(kind.map(Kind::lane)),
+                .or(kind.map(DocKind::lane)),
         })
     }
 }

@@ -1,20 +1,11 @@
-//! The two lanes, the kinds of truth doc, and the headings that each asks for.
+//! The kinds of truth doc, and the headings that each asks for.
 
 use serde::{Serialize, Serializer};
 
-use crate::Workspace;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Lane {
-    /// What the product promises.
-    Product,
-    /// How the code keeps those promises.
-    Engineering,
-}
+use crate::{Lane, Workspace};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
+pub enum DocKind {
     Capability,
     Behavior,
     Contract,
@@ -28,19 +19,6 @@ pub enum Kind {
 pub type AnyOf = &'static [&'static str];
 
 impl Lane {
-    pub const ALL: [Self; 2] = [Self::Product, Self::Engineering];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Product => "product",
-            Self::Engineering => "engineering",
-        }
-    }
-
-    pub fn parse(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|lane| lane.as_str().eq_ignore_ascii_case(text))
-    }
-
     /// Headings that belong to the other lane.
     pub(crate) fn banned_headings(self) -> &'static [&'static str] {
         match self {
@@ -85,7 +63,7 @@ impl Lane {
     }
 }
 
-impl Kind {
+impl DocKind {
     pub const ALL: [Self; 7] = [
         Self::Capability,
         Self::Behavior,
@@ -159,7 +137,7 @@ impl Kind {
     }
 }
 
-impl Serialize for Kind {
+impl Serialize for DocKind {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.as_str())
     }

@@ -2,9 +2,9 @@
 
 use truthmark_repo::{Diagnostic, RepoPath, Result, Rule, Source, Tree};
 
-use crate::classify::{Class, classify, is_markdown};
+use crate::classify::{FileClass, classify, is_markdown};
 use crate::markdown::Document;
-use crate::{CONFIG_PATH, Config, Lane, Routes, Workspace, files};
+use crate::{CONFIG_PATH, Config, Lane, Routes, Workspace};
 
 #[derive(Debug, Clone)]
 pub struct Project<'t> {
@@ -64,7 +64,7 @@ impl<'t> Project<'t> {
     /// Whether a file is code that some area should own.
     pub fn needs_route(&self, path: &str) -> bool {
         self.uses_routes()
-            && classify(path) == Class::Code
+            && classify(path) == FileClass::Code
             && !self.config.ignore.is_match(path)
             && !path
                 .strip_prefix(self.workspace().root().as_str())
@@ -84,6 +84,6 @@ impl<'t> Project<'t> {
     }
 
     pub fn document(&self, path: &RepoPath) -> Result<Document> {
-        files::document(self.tree, path)
+        Document::read(self.tree, path)
     }
 }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+pub use truthmark_facts::name_parts::parts;
+use truthmark_facts::name_parts::{is_letter, starts_part};
+
 /// Equal for every spelling of a name: `max_size`, `maxSize`, `MAX_SIZE` and `--max-size`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key(u64);
@@ -22,30 +25,6 @@ impl Key {
         // `APP_` is the start of other names, and not the name `app`.
         Self(if name.ends_with(b"_") && !name.starts_with(b"_") { mix(hash, 1) } else { hash })
     }
-}
-
-fn is_letter(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || !byte.is_ascii()
-}
-
-fn starts_part(name: &[u8], at: usize) -> bool {
-    let Some(before) = at.checked_sub(1).map(|it| name[it]) else { return true };
-    let is_before_lower = name.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-    !is_letter(before)
-        || name[at].is_ascii_uppercase() && (!before.is_ascii_uppercase() || is_before_lower)
-}
-
-/// `parseHTTPHeader` has the parts `parse`, `HTTP` and `Header`.
-pub fn parts(name: &str) -> Vec<&str> {
-    let bytes = name.as_bytes();
-    let mut found: Vec<Range<usize>> = Vec::new();
-    for at in (0..bytes.len()).filter(|at| is_letter(bytes[*at])) {
-        match found.last_mut() {
-            Some(part) if !starts_part(bytes, at) => part.end = at + 1,
-            _ => found.push(at..at + 1),
-        }
-    }
-    found.into_iter().map(|part| &name[part]).collect()
 }
 
 pub fn is_compound(name: &str) -> bool {

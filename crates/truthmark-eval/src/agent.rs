@@ -10,9 +10,9 @@ use truthmark_repo::{Folder, RepoPath, Result, Scratch};
 use crate::program::{Call, Output, Program};
 use crate::skills::Arm;
 use crate::trial::{Labels, Slot};
+use crate::usage::AGENT_USAGE_FILE;
 use crate::verdict::CauseKind;
 
-pub const USAGE_FILE: &str = "agent-usage.json";
 const PROMPT_FILE: &str = "prompt.md";
 const REPORT_FILE: &str = "final-report.md";
 
@@ -35,7 +35,7 @@ impl Agent {
         let mut variables = vec![
             ("PROMPT", place(PROMPT_FILE)),
             ("REPORT", place(REPORT_FILE)),
-            ("AGENT_USAGE", place(USAGE_FILE)),
+            ("AGENT_USAGE", place(AGENT_USAGE_FILE)),
             ("AGENT_MODEL", text(&self.labels.agent_model)),
             ("JUDGE_MODEL", text(&self.labels.judge_model)),
         ];
@@ -54,7 +54,7 @@ impl Agent {
                 original: None,
                 schema: None,
             },
-            sidecar: (&private, USAGE_FILE),
+            sidecar: (&private, AGENT_USAGE_FILE),
             variables,
             search_path: slot.scenario.skills.binary(slot.arm).search_path(&private)?,
             timeout: self.timeout,
@@ -66,7 +66,7 @@ impl Agent {
         }
         if let Some(cause) = &mut output.cause {
             cause.message.insert_str(0, "the agent ");
-            // No model has a say in the exit status of the scenario's own command.
+            // The scenario's own command failed, which is an outage and no fault of the model.
             if stand_in.is_some() && cause.id == CauseKind::AgentFailed {
                 cause.id = CauseKind::HostCrashed;
             }

@@ -10,10 +10,10 @@ use truthmark_hosts::is_loaded;
 use truthmark_repo::{RepoPath, Result, Scratch, split_name};
 
 use crate::catalog::Scenario;
+use crate::fixture::{self, Files};
 use crate::gates::Work;
 use crate::program::Output;
 use crate::skills::{self, Arm, SKILL_FILE};
-use crate::stage::{self, Files};
 use crate::verdict::{Cause, CauseKind};
 
 /// A line that only an answer key would hold, with enough of a value to be this key's.
@@ -28,7 +28,7 @@ struct Installed(Files);
 impl Installed {
     fn of(scenario: &Scenario) -> Result<Self> {
         let folder = Scratch::new()?;
-        stage::init(&folder, "sha1")?;
+        fixture::init(&folder, "sha1")?;
         skills::install(&scenario.skills.of(Arm::Candidate), None, &folder)?;
         Files::read(&folder).map(Self)
     }

@@ -5,13 +5,13 @@ use truthmark_repo::{Folder, Result, Scratch};
 
 use crate::catalog::Scenario;
 use crate::catalog::format::Judging;
+use crate::excerpt::{excerpt, patch_excerpt};
 use crate::fairness;
 use crate::gates::{Gates, Work};
 use crate::judge::{Evidence, Judge, JudgeStatus, Verdict};
 use crate::program::Output;
 use crate::skills::Arm;
 use crate::stage::{Digests, Stage};
-use crate::text::{excerpt, patch_excerpt};
 use crate::trial::{Excerpts, Labels, Slot, Trial};
 use crate::usage::{Phase, Usage};
 use crate::verdict::{Cause, CauseKind, Failure, Gate, GateStatus, Status};

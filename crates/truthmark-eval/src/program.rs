@@ -129,7 +129,7 @@ impl Program {
         let variable = |name| OsString::from(format!("{VARIABLE_PREFIX}{name}"));
         let env = &mut launch.job.env;
         env.extend(SECRET_VARIABLES.map(|name| (variable(name), None)));
-        // It would lead back to the catalog.
+        // With `cd -`, the agent could reach the catalog and its answer keys.
         env.push(("OLDPWD".into(), None));
         env.extend(
             call.variables.iter().map(|(name, value)| (variable(name), Some(value.clone()))),
@@ -167,7 +167,7 @@ fn cause_of(run: &Run, limit: Duration) -> Option<Cause> {
         }
         FailureKind::Interrupted => CauseKind::HarnessError,
         FailureKind::Crashed if run.finished.ending.never_started() => CauseKind::LaunchFailed,
-        // A model has no say in its host's exit status.
+        // A host that crashes is an outage, and no fault of the model.
         FailureKind::Crashed if run.trace.is_some() => CauseKind::HostCrashed,
         FailureKind::Crashed => CauseKind::AgentFailed,
     };

@@ -3,9 +3,10 @@
 use truthmark_repo::{Folder, RepoPath, Result, Scratch};
 
 use crate::catalog::Scenario;
+use crate::fixture::Files;
 use crate::gates::Work;
 use crate::skills::Arm;
-use crate::stage::{Files, Stage};
+use crate::stage::Stage;
 use crate::suite::unavailable;
 use crate::verdict::{Failure, Status, word};
 

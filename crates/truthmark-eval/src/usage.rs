@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use truthmark_hosts::{Platform, headless};
 
+/// Where an agent command may say what it used.
+pub const AGENT_USAGE_FILE: &str = "agent-usage.json";
+
 use crate::verdict::{Failure, Gate, GateStatus};
 
 /// Later values outrank earlier ones when counts are combined.
@@ -154,7 +157,7 @@ fn parse(text: &str) -> Result<Vec<Record>, String> {
 
 fn record(item: Value) -> Result<Record, String> {
     let keys = item.as_object().ok_or("a record is not an object")?;
-    // It is how JSON libraries write a sum that came out as NaN.
+    // JSON libraries write `null` for a sum that came out as NaN.
     let is_lost = |(key, count): (&String, &Value)| key.ends_with("Tokens") && count.is_null();
     if keys.iter().any(is_lost) {
         return Err("a count is null".to_owned());

@@ -15,6 +15,7 @@
 //! reads the formats that need no grammar. [`manifest`] reads what a package says about itself, and
 //! [`commands`] joins the command line of a program across its files.
 
+pub mod bare;
 pub mod commands;
 mod comments;
 mod evaluate;
@@ -22,9 +23,11 @@ mod facts;
 mod languages;
 mod lines;
 pub mod manifest;
+pub mod name_parts;
 mod names;
 mod placeholder;
 mod setting;
+mod span;
 mod syntax;
 mod value;
 mod walk;
@@ -33,8 +36,9 @@ mod words;
 pub use comments::comments;
 pub use facts::{
     Affix, Binding, Declaration, Depth, Facts, Fingerprint, Import, Kind, Owner, Parameter,
-    Parameters, Reason, Side, Span, Visibility,
+    Parameters, Reason, Side, Visibility,
 };
+pub use span::Span;
 pub use value::{Unit, Value};
 pub use words::{Role, Word, Words};
 

@@ -1,5 +1,7 @@
 //! The shapes and spellings of names.
 
+use crate::name_parts::parts;
+
 /// The words for the current object or class.
 pub const SELF: &[&str] = &["self", "Self", "this", "cls", "static"];
 
@@ -78,7 +80,7 @@ pub fn flag(name: &str) -> String {
 
 /// `name` in the style of an example such as `kebab-case` or `SCREAMING_SNAKE_CASE`.
 pub fn restyled(name: &str, style: &str) -> String {
-    let mut words = lower_words(name);
+    let mut words: Vec<_> = parts(name).into_iter().map(str::to_lowercase).collect();
     let capitalised_from = match style {
         "camelCase" => 1,
         "PascalCase" => 0,
@@ -92,18 +94,4 @@ pub fn restyled(name: &str, style: &str) -> String {
     let separator = ["-", "_"].into_iter().find(|separator| style.contains(separator));
     let joined = words.join(separator.unwrap_or_default());
     if style.contains(char::is_lowercase) { joined } else { joined.to_uppercase() }
-}
-
-fn lower_words(name: &str) -> Vec<String> {
-    let chars: Vec<char> = name.chars().collect();
-    let mut spaced = String::new();
-    for (index, &c) in chars.iter().enumerate() {
-        let after_lower = index > 0 && !chars[index - 1].is_uppercase();
-        let before_lower = chars.get(index + 1).is_some_and(|next| next.is_lowercase());
-        if c.is_uppercase() && (after_lower || before_lower) {
-            spaced.push('_');
-        }
-        spaced.extend(c.to_lowercase());
-    }
-    spaced.split(['_', '-']).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }

@@ -151,7 +151,7 @@ impl Finding {
                 let in_doc = Location::new(workspace.uri(doc, buffers), range);
                 let shown = Diagnostic {
                     range: cause.range,
-                    // The code itself is not wrong.
+                    // The doc is wrong and the code is not, so the mark in the code is milder.
                     severity: Some(DiagnosticSeverity::WARNING),
                     message: format!("{doc}:{}: {}", range.start.line + 1, found.message),
                     related_information: Some(related(in_doc, "the doc line")),

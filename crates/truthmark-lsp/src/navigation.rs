@@ -6,6 +6,7 @@ use lsp_types::{Hover, HoverContents, Location, MarkupContent, MarkupKind, Posit
 use truthmark_docs::library::{DocFile, is_doc};
 use truthmark_facts::Declaration;
 use truthmark_repo::RepoPath;
+use truthmark_repo::text::{code_span, printable_line};
 
 use crate::places;
 use crate::workspace::{Buffers, Workspace};
@@ -51,7 +52,8 @@ impl Cursor<'_> {
         for DocLine { doc, location, text } in lines.iter().take(MOST_HOVER_LINES) {
             let place = format!("{doc}:{}", location.range.start.line + 1);
             let excerpt: String = text.trim().chars().take(LONGEST_EXCERPT).collect();
-            let _ = writeln!(value, "- {} {}", code_span(&place), code_span(&excerpt));
+            let [place, excerpt] = [&place, &excerpt].map(|it| code_span(&printable_line(it)));
+            let _ = writeln!(value, "- {place} {excerpt}");
         }
         if lines.len() > MOST_HOVER_LINES {
             let _ = writeln!(
@@ -118,11 +120,4 @@ impl Cursor<'_> {
 /// `dry_run`, `dry-run` and `dryRun` are alike.
 fn folded(text: &str) -> String {
     text.replace(['_', '-'], "").to_ascii_lowercase()
-}
-
-/// Markdown that shows the text as it is, and loads nothing.
-fn code_span(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest + 1);
-    format!("{fence} {} {fence}", text.replace(char::is_control, " "))
 }

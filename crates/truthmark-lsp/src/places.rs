@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{Position, Range, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use truthmark_repo::{Source, Span};
+use truthmark_repo::{LineSpan, Source};
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b':');
@@ -35,7 +35,7 @@ pub fn source(name: &str, text: &str) -> Source {
     Source::new(name, plain)
 }
 
-pub fn range_of_span(source: &Source, span: Span) -> Range {
+pub fn range_of_span(source: &Source, span: LineSpan) -> Range {
     let position = |line: usize, column: usize| {
         let before = source.line(line).chars().take(column.saturating_sub(1));
         Position::new(

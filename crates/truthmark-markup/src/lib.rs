@@ -15,6 +15,7 @@ mod asciidoc;
 mod builder;
 mod comment;
 mod doc;
+mod format;
 mod lines;
 mod mapped;
 pub mod markdown;
@@ -22,6 +23,7 @@ mod model;
 mod rst;
 
 pub use builder::slug;
-pub use doc::{Doc, Format};
+pub use doc::Doc;
+pub use format::Format;
 pub use lines::range_in;
 pub use model::{Block, BlockKind, Inline, InlineKind, Label, Link, is_call_out};

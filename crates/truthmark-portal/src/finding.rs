@@ -31,7 +31,7 @@ impl<'a> Finding<'a> {
             found.map_or(line.end, |(at, _)| line.start + at)
         };
         let place = |&diagnostic: &&'a Diagnostic| {
-            let bytes = |s: truthmark_repo::Span| {
+            let bytes = |s: truthmark_repo::LineSpan| {
                 offset(s.line, s.column)..offset(s.end_line, s.end_column)
             };
             (diagnostic, diagnostic.span.map(bytes).unwrap_or_default())

@@ -12,7 +12,7 @@ use crate::library::{Doc, Library};
 const MIN_DOCS_IN_FOLDER: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub enum Shelf {
+pub enum GroupKind {
     Lanes,
     Areas,
     Folders,
@@ -20,7 +20,7 @@ pub enum Shelf {
 
 #[derive(Debug)]
 pub struct Group<'a> {
-    pub shelf: Shelf,
+    pub shelf: GroupKind,
     pub name: String,
     pub url: String,
     pub area: Option<&'a Area>,
@@ -59,7 +59,7 @@ impl<'a> Groups<'a> {
         }
     }
 
-    pub fn on(&self, shelf: Shelf) -> std::ops::Range<usize> {
+    pub fn on(&self, shelf: GroupKind) -> std::ops::Range<usize> {
         let before =
             |shelf: usize| self.all.partition_point(|group| (group.shelf as usize) < shelf);
         before(shelf as usize)..before(shelf as usize + 1)
@@ -71,19 +71,25 @@ impl<'a> Group<'a> {
         let docs = (0..library.docs.len()).filter(|&doc| library.docs[doc].lane() == Some(lane));
         let name = if lane == Lane::Product { "Product" } else { "Engineering" };
         let url = address::page("lane", lane.as_str());
-        Self { shelf: Shelf::Lanes, name: name.to_owned(), url, area: None, docs: docs.collect() }
+        Self {
+            shelf: GroupKind::Lanes,
+            name: name.to_owned(),
+            url,
+            area: None,
+            docs: docs.collect(),
+        }
     }
 
     fn area(area: &'a Area, library: &Library<'_>) -> Self {
         let docs = area.doc_paths().filter_map(|path| library.position(path)).collect();
         let url = address::page("area", &area.key);
-        Self { shelf: Shelf::Areas, name: area.name.clone(), url, area: Some(area), docs }
+        Self { shelf: GroupKind::Areas, name: area.name.clone(), url, area: Some(area), docs }
     }
 
     fn folder(folder: &str, docs: Vec<usize>) -> Self {
         let name = if folder.is_empty() { "Top level" } else { folder };
         let url = address::page("folder", name);
-        Self { shelf: Shelf::Folders, name: name.to_owned(), url, area: None, docs }
+        Self { shelf: GroupKind::Folders, name: name.to_owned(), url, area: None, docs }
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, Value};
 use serde::Serialize;
+use truthmark_repo::text::count;
 
 macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../templates/", $name, ".html")))),*] };
@@ -59,9 +60,4 @@ pub fn with_code_spans(message: &str) -> String {
         _ => format!("<code>{}</code>", escape(text)),
     };
     message.split('`').enumerate().map(piece).collect()
-}
-
-/// `1 doc`, `2 docs`.
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -9,11 +9,6 @@ use truthmark_docs::pins::Pin;
 use crate::html::value;
 use crate::library::{Doc, Library};
 
-/// Whether a claim has a verdict to show.
-pub fn is_judged(claim: &Claim) -> bool {
-    matches!(claim.state, State::Verified | State::Stale | State::False | State::Unknown)
-}
-
 /// The `id` of its evidence in the doc's page. Claims never share a line.
 pub fn evidence_id(claim: &Claim) -> String {
     format!("evidence:{}", claim.line)

@@ -14,7 +14,6 @@ mod library;
 mod map;
 mod navigation;
 mod output;
-mod owners;
 mod pages;
 mod related;
 mod search;
@@ -31,7 +30,6 @@ use truthmark_repo::{Diagnostic, RepoPath, Result, Rule, Severity, Tree};
 use crate::body::{Body, Targets};
 use crate::library::Library;
 use crate::map::CodeMap;
-use crate::owners::Owners;
 use crate::pages::Pages;
 
 pub const RULES: &[&Rule] = &[&library::SKIPPED, &library::HELD_BACK, &output::OCCUPIED];
@@ -47,12 +45,12 @@ pub struct Portal<'a> {
     /// The claims and their verdicts. Empty if there is no ledger.
     pub survey: &'a Survey,
     /// `None` if drift was not looked for.
-    pub drift: Option<Checked<'a>>,
+    pub drift: Option<DriftRun<'a>>,
 }
 
 /// A drift check that has been run.
 #[derive(Debug, Clone, Copy)]
-pub struct Checked<'a> {
+pub struct DriftRun<'a> {
     pub report: &'a Report,
     /// `None` for an audit of all history.
     pub base: Option<&'a str>,
@@ -67,7 +65,7 @@ impl Portal<'_> {
         let render = |doc| Body::render(doc, &targets);
         let bodies: Vec<_> = library.docs.par_iter().map(render).collect();
         drop(targets);
-        map.find_docs(&Owners::new(&library, &bodies, self.areas()), !self.areas().is_empty());
+        map.find_docs(self, &library);
         let files = Pages::new(self, &library, &bodies, &map).files();
 
         // A broken route leaves a gap in the site, but the site is still made.
@@ -116,7 +114,7 @@ impl Portal<'_> {
     /// Whether a file is left out by the config, or belongs to a site that was committed.
     fn leaves_out(&self) -> impl Fn(&RepoPath) -> bool + Sync {
         let paths = self.tree.entries().iter().map(|entry| &entry.path);
-        let sites: Vec<_> = paths.filter_map(|path| path.strip_suffix(pages::LANDMARK)).collect();
+        let sites: Vec<_> = paths.filter_map(|path| path.strip_suffix(pages::MAP_SCRIPT)).collect();
         move |path| {
             let is_in = |site: &&str| path.strip_prefix(site).is_some_and(output::is_site_path);
             sites.iter().any(is_in)

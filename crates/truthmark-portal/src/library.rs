@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use truthmark_claims::Claim;
-use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::classify::{FileClass, classify};
 use truthmark_docs::library::{self as living, SkipReason};
 use truthmark_docs::markdown::{Document, Frontmatter, LocalTarget};
-use truthmark_docs::{Kind, Lane};
+use truthmark_docs::{DocKind, Lane};
 use truthmark_markup::Format;
 use truthmark_repo::{Category, Diagnostic, RepoPath, Rule, Severity, Source};
 
 use crate::finding::Finding;
-use crate::{Portal, address, ledger, titles};
+use crate::titles::{FRONT_PAGES, is_front_page};
+use crate::{Portal, address, titles};
 
 #[derive(Debug)]
 pub struct Library<'a> {
@@ -30,7 +31,7 @@ pub struct Doc<'a> {
     pub frontmatter: Frontmatter,
     pub title: String,
     pub url: String,
-    pub kind: Option<Kind>,
+    pub kind: Option<DocKind>,
     /// A ticket, plan or changelog, which tells of the past.
     pub is_record: bool,
     pub findings: Vec<Finding<'a>>,
@@ -62,7 +63,7 @@ impl<'a> Library<'a> {
             (document.map(|document| Doc::new(portal, document, is_record, findings, claims)), note)
         };
 
-        let judged = claims.iter().filter(|(_, claims)| claims.iter().any(ledger::is_judged));
+        let judged = claims.iter().filter(|(_, claims)| claims.iter().any(Claim::is_judged));
         let mut chosen = paths(portal);
         chosen.extend(
             findings.keys().chain(judged.map(|(path, _)| path)).map(|path| (*path).clone()),
@@ -101,28 +102,14 @@ impl<'a> Library<'a> {
     }
 }
 
-const FRONT_PAGES: [&str; 8] = [
-    "README.md",
-    "Readme.md",
-    "readme.md",
-    "README.rst",
-    "README.adoc",
-    "index.md",
-    "index.mdx",
-    "index.rst",
-];
-
-pub fn is_front_page(path: &RepoPath) -> bool {
-    FRONT_PAGES.contains(&path.file_name())
-}
-
 /// The truth docs, and all others that were written for this project's readers.
 fn paths(portal: &Portal<'_>) -> BTreeSet<RepoPath> {
     let is_left_out = portal.leaves_out();
     let templates = portal.project.map(|project| project.workspace().templates());
     let is_for_readers = |path: &&RepoPath| {
         let class = classify(path);
-        let is_doc = class == Class::Doc || (path.is_under("docs") && class != Class::Vendored);
+        let is_doc =
+            class == FileClass::Doc || (path.is_under("docs") && class != FileClass::Vendored);
         is_doc && !is_left_out(path) && !templates.as_ref().is_some_and(|dir| path.is_under(dir))
     };
     let files = portal.tree.entries().iter().filter(|entry| entry.kind.is_regular());
@@ -187,7 +174,7 @@ impl<'a> Doc<'a> {
         let path = &document.path;
         let frontmatter = document.frontmatter().unwrap_or_default();
         let kind = portal.project.and_then(|project| {
-            project.routes.kind_of(path).or_else(|| Kind::of_path(project.workspace(), path))
+            project.routes.kind_of(path).or_else(|| DocKind::of_path(project.workspace(), path))
         });
         Self {
             title: titles::of_doc(&document, &frontmatter),
@@ -206,7 +193,7 @@ impl<'a> Doc<'a> {
     }
 
     pub fn lane(&self) -> Option<Lane> {
-        self.kind.map(Kind::lane)
+        self.kind.map(DocKind::lane)
     }
 
     pub fn is_front_page(&self) -> bool {

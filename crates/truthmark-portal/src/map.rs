@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
-use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::classify::{FileClass, classify};
+use truthmark_reading::best_docs_of_each;
 use truthmark_repo::{RepoPath, split_name};
 
-use crate::body::Body;
-use crate::groups::{Groups, Shelf};
+use crate::groups::{GroupKind, Groups};
 use crate::library::Library;
-use crate::owners::Owners;
 use crate::{Portal, html};
 
 #[derive(Debug)]
@@ -59,7 +58,7 @@ impl CodeMap {
         let is_left_out = portal.leaves_out();
         let is_code = |path: &&RepoPath| match portal.project {
             Some(project) => project.needs_route(path),
-            None => classify(path) == Class::Code,
+            None => classify(path) == FileClass::Code,
         };
         let code = portal.tree.entries().par_iter().map(|entry| &entry.path).filter(is_code);
         let mut paths: Vec<_> = code.filter(|path| !is_left_out(path)).collect();
@@ -89,10 +88,12 @@ impl CodeMap {
     }
 
     /// A file is owned if it has a doc and, where there are routes, a route.
-    pub fn find_docs(&mut self, owners: &Owners<'_>, has_routes: bool) {
-        self.files.par_iter_mut().for_each(|file| {
-            file.docs = owners.of(&file.path, &file.areas);
-            let is_routed = !has_routes || !file.areas.is_empty();
+    pub fn find_docs(&mut self, portal: &Portal<'_>, library: &Library<'_>) {
+        let paths: Vec<_> = self.files.iter().map(|file| &file.path).collect();
+        let found = best_docs_of_each(portal.tree, portal.project, &paths);
+        self.files.par_iter_mut().zip(found).for_each(|(file, docs)| {
+            file.docs = docs.iter().filter_map(|found| library.position(&found.doc)).collect();
+            let is_routed = portal.areas().is_empty() || !file.areas.is_empty();
             file.is_owned = is_routed && !file.docs.is_empty();
         });
     }
@@ -159,16 +160,21 @@ impl CodeMap {
     }
 
     /// The data of `assets/map.js`, which describes its shape.
-    pub fn script(&self, library: &Library<'_>, bodies: &[Body], groups: &Groups<'_>) -> String {
+    pub fn script<'m>(
+        &self,
+        library: &Library<'_>,
+        mentions: impl Iterator<Item = &'m BTreeSet<String>>,
+        groups: &Groups<'_>,
+    ) -> String {
         let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for file in &self.files {
             let entry = (file.path.file_name(), &file.areas, &file.docs, u8::from(file.is_owned));
             folders.entry(file.path.folder()).or_default().push(entry);
         }
-        let areas = groups.all[groups.on(Shelf::Areas)].iter();
+        let areas = groups.all[groups.on(GroupKind::Areas)].iter();
         let areas = areas.map(|area| json!({ "name": area.name, "url": area.url }));
-        let docs = library.docs.iter().zip(bodies).map(
-            |(doc, body)| json!({ "name": doc.title, "url": doc.url, "mentions": body.mentions, "isRecord": doc.is_record }),
+        let docs = library.docs.iter().zip(mentions).map(
+            |(doc, mentions)| json!({ "name": doc.title, "url": doc.url, "mentions": mentions, "isRecord": doc.is_record }),
         );
         let findings = library.docs.iter().flat_map(|doc| {
             doc.findings.iter().filter_map(move |found| {

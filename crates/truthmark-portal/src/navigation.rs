@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::groups::{Groups, Shelf};
+use crate::groups::{GroupKind, Groups};
 use crate::library::Library;
 
 const MAX_GROUPS: usize = 20;
@@ -20,7 +20,7 @@ pub struct Place {
 
 #[derive(Serialize)]
 pub struct Section<'a> {
-    shelf: Shelf,
+    shelf: GroupKind,
     total: usize,
     groups: Vec<Item<'a>>,
 }
@@ -54,7 +54,7 @@ impl<'a> Navigation<'a> {
             let groups = shown.map(|group| self.group(groups, group, place)).collect();
             Section { shelf, total: all.len(), groups }
         };
-        let sections = [Shelf::Lanes, Shelf::Areas, Shelf::Folders].map(section);
+        let sections = [GroupKind::Lanes, GroupKind::Areas, GroupKind::Folders].map(section);
         sections.into_iter().filter(|section| section.total > 0).collect()
     }
 

@@ -8,7 +8,7 @@ use truthmark_docs::Area;
 use truthmark_repo::{RepoPath, Severity};
 
 use crate::body::Body;
-use crate::groups::{Group, Groups, Shelf};
+use crate::groups::{Group, GroupKind, Groups};
 use crate::html::{self, value};
 use crate::library::{Doc, Library};
 use crate::map::{CodeMap, Tally};
@@ -17,7 +17,7 @@ use crate::related::{self, Ties};
 use crate::{Portal, address, assets, ledger, output, search, titles};
 
 /// A file that only a site has, by which one that was committed is known.
-pub const LANDMARK: &str = "assets/truthmark-map.js";
+pub const MAP_SCRIPT: &str = "assets/truthmark-map.js";
 
 pub struct Pages<'a> {
     portal: &'a Portal<'a>,
@@ -71,7 +71,8 @@ impl<'a> Pages<'a> {
         let mut texts: Vec<_> = docs.chain(of_groups).collect();
         texts.extend(self.top_pages(groups));
         texts.extend(assets::ALL.map(|(path, text)| (path, text.to_owned())));
-        texts.push((LANDMARK, self.map.script(self.library, self.bodies, &self.groups)));
+        let mentions = self.bodies.iter().map(|body| &body.mentions);
+        texts.push((MAP_SCRIPT, self.map.script(self.library, mentions, &self.groups)));
         let index = search::script(self.library, self.bodies, &self.groups, self.map);
         texts.push(("assets/truthmark-search.js", index));
 
@@ -120,7 +121,7 @@ impl<'a> Pages<'a> {
             doc => self.cards[position].clone(),
             body => Value::from_safe_string(self.bodies[position].html.clone()),
             has_title => titles::opening_heading(&doc.document).is_some(),
-            claims => doc.claims.iter().filter(|claim| ledger::is_judged(claim)).map(ledger::view).collect::<Value>(),
+            claims => doc.claims.iter().filter(|claim| claim.is_judged()).map(ledger::view).collect::<Value>(),
             status => doc.frontmatter.text("status"),
             reviewed => doc.frontmatter.text("last_reviewed"),
             first_finding => doc.findings.first().map(|finding| finding.anchor.as_str()),
@@ -174,9 +175,9 @@ impl<'a> Pages<'a> {
         let all = context! {
             docs => self.library.docs.len(),
             readme => self.library.front_of("").map(|doc| self.cards[doc].clone()),
-            lanes => shelf(Shelf::Lanes),
-            areas => shelf(Shelf::Areas),
-            folders => shelf(Shelf::Folders),
+            lanes => shelf(GroupKind::Lanes),
+            areas => shelf(GroupKind::Areas),
+            folders => shelf(GroupKind::Folders),
             code => value(self.map.total()),
             top_folders => value(Vec::from_iter(self.map.by_top_folder())),
             marked => marked.collect::<Value>(),

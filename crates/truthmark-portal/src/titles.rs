@@ -6,7 +6,6 @@ use truthmark_markup::BlockKind;
 use truthmark_repo::{RepoPath, Source};
 
 use crate::Portal;
-use crate::library::is_front_page;
 
 /// A longer title of the README is a sentence, and no name for the site.
 const MAX_NAME_CHARS: usize = 40;
@@ -55,4 +54,19 @@ fn of_path(path: &RepoPath) -> &str {
         Some(folder) if is_front_page(path) => folder,
         _ => name.rsplit_once('.').map_or(name, |(stem, _)| stem),
     }
+}
+
+pub const FRONT_PAGES: [&str; 8] = [
+    "README.md",
+    "Readme.md",
+    "readme.md",
+    "README.rst",
+    "README.adoc",
+    "index.md",
+    "index.mdx",
+    "index.rst",
+];
+
+pub fn is_front_page(path: &RepoPath) -> bool {
+    FRONT_PAGES.contains(&path.file_name())
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
-use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::classify::{FileClass, classify};
 use truthmark_docs::library::{Audience, DocFile};
 
 use crate::passage::CutDoc;
@@ -38,10 +38,10 @@ pub enum Original {
 
 /// For each doc, the one that it follows.
 pub fn originals(docs: &[CutDoc<'_>]) -> Vec<Option<Original>> {
-    let mut by_seniority: Vec<_> = (0..docs.len()).collect();
-    by_seniority.sort_by_cached_key(|&doc| seniority(docs[doc].file));
+    let mut sources_first: Vec<_> = (0..docs.len()).collect();
+    sources_first.sort_by_cached_key(|&doc| source_first(docs[doc].file));
     let (mut originals, mut first_with) = (vec![None; docs.len()], FxHashMap::default());
-    for doc in by_seniority {
+    for doc in sources_first {
         let mut shared = FxHashMap::<usize, usize>::default();
         for passage in &docs[doc].passages {
             *shared.entry(*first_with.entry(passage.digest).or_insert(doc)).or_default() +=
@@ -50,7 +50,7 @@ pub fn originals(docs: &[CutDoc<'_>]) -> Vec<Option<Original>> {
         let copied =
             shared.into_iter().find(|&(other, words)| other != doc && words * 2 > docs[doc].words);
         let find = |path: &str| docs.binary_search_by(|doc| doc.file.path.as_str().cmp(path)).ok();
-        let translated = english_twins(&docs[doc].file.path).find_map(|twin| find(&twin));
+        let translated = english_originals(&docs[doc].file.path).find_map(|twin| find(&twin));
         originals[doc] = translated
             .map(Original::Translated)
             .or(copied.map(|(other, _)| Original::Copied(other)));
@@ -59,15 +59,15 @@ pub fn originals(docs: &[CutDoc<'_>]) -> Vec<Option<Original>> {
 }
 
 /// Of two docs with the same text, the source sorts first.
-pub fn seniority(doc: &DocFile) -> (bool, bool, bool, usize) {
-    let is_loaded_by_a_host = classify(&doc.path) == Class::Agent;
+pub fn source_first(doc: &DocFile) -> (bool, bool, bool, usize) {
+    let is_loaded_by_a_host = classify(&doc.path) == FileClass::Agent;
     let is_skill = doc.audience == Audience::Skills;
     (says_it_is_generated(doc.source.text()), is_loaded_by_a_host, is_skill, doc.path.len())
 }
 
 /// Where the source would be, were this a translation: `docs/ja/a.md` of `docs/en/a.md` or
 /// `docs/a.md`, and `README.zh-CN.md` of `README.md`.
-pub fn english_twins(path: &str) -> impl Iterator<Item = String> {
+pub fn english_originals(path: &str) -> impl Iterator<Item = String> {
     let starts =
         [0].into_iter().chain(path.match_indices(['/', '.', '_', '-']).map(|(at, _)| at + 1));
     let tags = starts.filter_map(|start| Some((start, start + language_tag(&path[start..])?)));

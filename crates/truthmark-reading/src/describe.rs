@@ -8,9 +8,9 @@ use serde::Serialize;
 use truthmark_docs::classify::is_code;
 use truthmark_docs::library::{Audience, DocFile};
 use truthmark_facts::{Declaration, Kind, Visibility};
-use truthmark_repo::{RepoPath, Source, Tree};
+use truthmark_repo::{RepoPath, Source, Tree, split_name};
 
-use crate::copies::{english_twins, seniority};
+use crate::copies::{english_originals, source_first};
 use crate::terms::{self, Term};
 
 /// Parsing is the cost. In a larger repository, each group gives an even sample of its files.
@@ -26,9 +26,13 @@ const POLICIES: [&str; 3] = ["SECURITY", "SUPPORT", "GOVERNANCE"];
 /// A file's path says more than one of its names.
 const PATH_WEIGHT: f32 = 1.5;
 const MIN_WEIGHT: f32 = 2.5;
+/// Less is asked of the docs of a group that has few names.
+const WEIGHT_PER_NAME: f32 = 0.125;
 /// The share of a group's files that a doc has to mention.
 const MIN_BREADTH: f32 = 0.25;
 const OWN_README: f32 = 100.0;
+/// `src/README.md` is about all of the code, so it says little of one file.
+const README_OF_PLAIN_FOLDER: f32 = 0.5;
 const NAMED_AFTER: f32 = 3.0;
 const ELSEWHERE: f32 = 0.3;
 
@@ -54,10 +58,29 @@ pub fn describing_docs(
     let groups: Vec<_> = (groups.par_iter())
         .map(|files| Group::new(tree, files, if is_small { files.len() } else { per_group }))
         .collect();
+    describe(docs, &groups, usize::MAX)
+}
+
+/// As [`describing_docs`] for each file alone, and for each folder. No code is parsed, so only a
+/// path counts as a mention, and only if it fits one file.
+pub(crate) fn by_paths(
+    tree: &Tree,
+    docs: &[DocFile],
+    files: &[&RepoPath],
+    folders: &[&str],
+) -> Vec<Vec<Description>> {
+    let files = files.par_iter().map(|file| Group::of_file(tree, file));
+    let groups: Vec<_> = files.chain(folders.par_iter().map(|it| Group::of_folder(it))).collect();
+    describe(docs, &groups, 1)
+}
+
+/// A name that more than `max_owners` groups have is passed over.
+fn describe(docs: &[DocFile], groups: &[Group<'_>], max_owners: usize) -> Vec<Vec<Description>> {
     let mut owners = FxHashMap::<&str, Vec<usize>>::default();
     for (at, group) in groups.iter().enumerate() {
         group.names.keys().for_each(|name| owners.entry(name).or_default().push(at));
     }
+    owners.retain(|_, groups| groups.len() <= max_owners);
     let docs: Vec<_> = originals(docs).into_par_iter().map(Mentions::of).collect();
     let mut readers = FxHashMap::<&str, f32>::default();
     for name in docs.iter().flat_map(|doc| &doc.names).filter(|name| owners.contains_key(*name)) {
@@ -78,13 +101,25 @@ pub fn describing_docs(
             }
         }
     }
-    let describe = |(group, mentions): (&Group<'_>, BTreeMap<_, (f32, Vec<&str>)>)| {
-        let judge = |(at, doc)| {
-            let (weight, names) =
-                mentions.get(&at).map_or((0.0, &[][..]), |(w, names)| (*w, names));
-            group.judge(doc, weight, names)
+    let (mut by_title, mut guides) = (FxHashMap::default(), FxHashMap::default());
+    for (at, doc) in docs.iter().enumerate() {
+        if !doc.title.is_empty() {
+            by_title.entry(&doc.title).or_insert_with(Vec::new).push(at);
+        }
+        if is_guide(doc.file) {
+            guides.entry(doc.file.path.folder()).or_insert_with(Vec::new).push(at);
+        }
+    }
+    let describe = |(group, mut mentions): (&Group<'_>, BTreeMap<_, (f32, Vec<&str>)>)| {
+        // Without a mention, only a doc's name or place can speak for it.
+        let near = [group.folder, split_name(group.folder).0].map(|folder| guides.get(folder));
+        for at in near.into_iter().chain([by_title.get(&group.title)]).flatten().flatten() {
+            mentions.entry(*at).or_default();
+        }
+        let judge = |(at, (weight, names)): (usize, (f32, Vec<&str>))| {
+            group.judge(&docs[at], weight, &names)
         };
-        let mut found: Vec<_> = docs.iter().enumerate().filter_map(judge).collect();
+        let mut found: Vec<_> = mentions.into_iter().filter_map(judge).collect();
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         found
     };
@@ -95,8 +130,8 @@ pub fn describing_docs(
 fn originals(docs: &[DocFile]) -> Vec<&DocFile> {
     let exists = |path: String| docs.binary_search_by(|doc| doc.path.as_str().cmp(&path)).is_ok();
     let mut docs: Vec<_> =
-        docs.iter().filter(|doc| !english_twins(&doc.path).any(exists)).collect();
-    docs.sort_by_cached_key(|doc| seniority(doc));
+        docs.iter().filter(|doc| !english_originals(&doc.path).any(exists)).collect();
+    docs.sort_by_cached_key(|doc| source_first(doc));
     let mut texts = FxHashSet::default();
     docs.retain(|doc| doc.source.text().trim().is_empty() || texts.insert(doc.source.text()));
     docs
@@ -120,13 +155,6 @@ impl<'a> Group<'a> {
         let (first, last) = (files[0], files[files.len() - 1]);
         let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..at]);
         let folder = folders.find(|folder| last.is_under(folder)).unwrap_or_default();
-        let has_siblings =
-            || tree.under(folder).iter().any(|it| it.path != *first && is_code(&it.path));
-        let lone = (files.len() == 1 && has_siblings()).then(|| stem(first));
-        let title = lone.into_iter().chain(folder.rsplit('/').take(2)).find(|name| !is_plain(name));
-        // `.github` is no part of the product, whatever `github.md` describes.
-        let title =
-            terms::words(title.filter(|name| !name.starts_with('.')).unwrap_or_default()).collect();
 
         let sample = files.par_iter().enumerate().step_by(files.len().div_ceil(max_parsed));
         let parsed = sample.len();
@@ -136,14 +164,25 @@ impl<'a> Group<'a> {
             })
             .collect();
         let mut names: FxHashMap<_, _> = declared.into_iter().rev().collect();
-        let enough = MIN_WEIGHT.min((names.len() + files.len()) as f32 / 8.0);
+        let enough = MIN_WEIGHT.min((names.len() + files.len()) as f32 * WEIGHT_PER_NAME);
         for (at, path) in files.iter().map(|path| path.as_str()).chain([folder]).enumerate() {
-            let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]).chain([path]);
-            let is_telling =
-                |tail: &&str| tail.contains('/') || (tail.contains('.') && !is_plain(stem(tail)));
-            names.extend(tails.filter(is_telling).map(|tail| (tail.to_owned(), at)));
+            names.extend(spellings(path).map(|spelling| (spelling, at)));
         }
-        Self { folder, title, names, parsed, enough }
+        let own_name = Some(first).filter(|_| files.len() == 1).and_then(|it| own_name(tree, it));
+        Self { folder, title: title(own_name, folder), names, parsed, enough }
+    }
+
+    fn of_file(tree: &Tree, file: &'a RepoPath) -> Self {
+        Self::of_path(file, own_name(tree, file), file.folder())
+    }
+
+    fn of_folder(folder: &'a str) -> Self {
+        Self::of_path(folder, None, folder)
+    }
+
+    fn of_path(path: &str, own_name: Option<&str>, folder: &'a str) -> Self {
+        let names = spellings(path).map(|spelling| (spelling, 0)).collect();
+        Self { folder, title: title(own_name, folder), names, parsed: 1, enough: WEIGHT_PER_NAME }
     }
 
     fn judge(&self, doc: &Mentions<'_>, weight: f32, names: &[&str]) -> Option<Description> {
@@ -162,7 +201,7 @@ impl<'a> Group<'a> {
         }
         let is_inside = !self.folder.is_empty() && path.is_under(self.folder);
         let is_instruction = *audience == Audience::Agents;
-        let is_guide = stem(path).eq_ignore_ascii_case("readme") || is_instruction;
+        let is_guide = is_guide(doc.file);
         // `packages/auth` and `packages/auth/src` are one package.
         let below = || self.folder.strip_prefix(path.folder())?.strip_prefix('/');
         let is_at_top = path.folder() == self.folder || below().is_some_and(is_plain);
@@ -175,8 +214,12 @@ impl<'a> Group<'a> {
             reasons.push("is named after it".to_owned());
         } else if is_on_topic || (is_inside && !is_guide) {
             score *= 3.0;
+        } else if is_inside && path.folder() == self.folder {
+            score = score.max(README_OF_PLAIN_FOLDER);
+            reasons.push("lies beside the code".to_owned());
         }
-        // A skill, or a doc that lies with other code, is about that.
+        // `tools/lint/README.md` is about the linter, even if it mentions this code. So is a skill
+        // about its task.
         let is_in_manual = path.folder().split('/').take(2).any(|name| name.starts_with("doc"));
         let is_above = format!("{}/", self.folder).starts_with(&format!("{}/", path.folder()));
         let is_at_home = path.folder().is_empty() || is_in_manual || is_inside || is_above;
@@ -189,6 +232,32 @@ impl<'a> Group<'a> {
         }));
         (score > 0.0).then(|| Description { doc: path.clone(), score, reason: reasons.join("; ") })
     }
+}
+
+/// A file's name is its title only if other code lies in its folder.
+fn own_name<'a>(tree: &Tree, file: &'a RepoPath) -> Option<&'a str> {
+    let mut beside = tree.under(file.folder()).iter();
+    beside.any(|it| it.path != *file && is_code(&it.path)).then(|| stem(file))
+}
+
+fn title(own_name: Option<&str>, folder: &str) -> Vec<Term> {
+    let title = own_name.into_iter().chain(folder.rsplit('/').take(2)).find(|name| !is_plain(name));
+    // `.github` is no part of the product, whatever `github.md` describes.
+    terms::words(title.filter(|name| !name.starts_with('.')).unwrap_or_default()).collect()
+}
+
+/// `src/auth/token.py`, `auth/token.py` and `token.py`.
+fn spellings(path: &str) -> impl Iterator<Item = String> {
+    let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]).chain([path]);
+    let is_telling = move |tail: &&str| {
+        tail.contains('/') || (tail.contains('.') && (*tail == path || !is_plain(stem(tail))))
+    };
+    tails.filter(is_telling).map(str::to_owned)
+}
+
+/// A README, or instructions for agents.
+fn is_guide(doc: &DocFile) -> bool {
+    stem(&doc.path).eq_ignore_ascii_case("readme") || doc.audience == Audience::Agents
 }
 
 /// The names and paths that a doc spells as code.
@@ -264,7 +333,7 @@ fn is_code_shaped(name: &str) -> bool {
 }
 
 fn stem(path: &str) -> &str {
-    truthmark_repo::split_name(path).1.split('.').next().unwrap_or_default()
+    split_name(path).1.split('.').next().unwrap_or_default()
 }
 
 fn is_plain(name: &str) -> bool {

@@ -16,7 +16,7 @@ mod reason;
 mod select;
 mod terms;
 
-pub use best_docs::best_docs;
+pub use best_docs::{best_docs, best_docs_of_each};
 pub use copies::says_it_is_generated;
 pub use describe::{Description, describing_docs};
 pub use diff::is_related_edit;

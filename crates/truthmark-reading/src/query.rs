@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::classify::{FileClass, classify};
 use truthmark_docs::library::is_doc;
 use truthmark_docs::{Config, Project};
 use truthmark_repo::{Change, Changes, Repo, RepoPath, Result};
@@ -47,7 +47,7 @@ pub struct Query {
 pub fn changed_code<'c>(project: Option<&Project<'_>>, changes: &'c Changes) -> Vec<&'c Change> {
     let settings = Config::path();
     let is_code = |Change { path, .. }: &&Change| {
-        !matches!(classify(path), Class::Vendored | Class::Generated)
+        !matches!(classify(path), FileClass::Vendored | FileClass::Generated)
             && !is_doc(path)
             && !path.is_under(settings.folder())
             && project.is_none_or(|project| !project.config.ignore.is_match(path))
@@ -69,7 +69,7 @@ impl Query {
             total.is_name = uses.is_name;
         }
         let paths = code.iter().flat_map(|change| change.paths());
-        for path in paths.filter(|path| classify(path) != Class::Test) {
+        for path in paths.filter(|path| classify(path) != FileClass::Test) {
             let stem = path.file_name().rsplit_once('.').map_or(path.file_name(), |(stem, _)| stem);
             let mut terms = FxHashSet::default();
             for name in path.folder().rsplit('/').take(1).chain([stem]) {
@@ -97,7 +97,7 @@ impl Query {
 
 fn file_terms(repo: &Repo, change: &Change) -> Result<FxHashMap<Term, Uses>> {
     let sides = Sides::read(repo, change)?;
-    let (diff, is_test) = (sides.diff(), classify(&change.path) == Class::Test);
+    let (diff, is_test) = (sides.diff(), classify(&change.path) == FileClass::Test);
     let mut terms = FxHashMap::<Term, Uses>::default();
     let mut count = |lines: &[&str], field: fn(&mut Uses) -> &mut u32| {
         for line in lines {

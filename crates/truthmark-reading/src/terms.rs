@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use truthmark_facts::name_parts::starts_part;
+
 /// A hash. `retry_limit`, `RetryLimits` and `--retry-limit` give the same terms.
 pub type Term = u64;
 
@@ -88,20 +90,17 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// `HTTP`, `Server` and `2` in `HTTPServer2`.
+/// The parts of a name, with each number apart: `HTTP`, `Server` and `2` in `HTTPServer2`.
 fn parts(bytes: &[u8], token: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut at) = (&bytes[..token.end], token.start);
-    let run = move |from: usize, is_like: fn(&u8) -> bool| {
-        from + bytes[from..].iter().take_while(|byte| is_like(byte)).count()
+    let ends_part = move |at: &usize| {
+        !bytes[*at].is_ascii_alphanumeric()
+            || bytes[*at].is_ascii_digit() != bytes[at - 1].is_ascii_digit()
+            || starts_part(bytes, *at)
     };
     std::iter::from_fn(move || {
         let start = at + bytes[at..].iter().position(u8::is_ascii_alphanumeric)?;
-        let capitals = run(start, u8::is_ascii_uppercase);
-        at = match capitals - start {
-            0 if bytes[start].is_ascii_digit() => run(start, u8::is_ascii_digit),
-            0 | 1 => run(capitals, u8::is_ascii_lowercase),
-            _ => capitals - usize::from(bytes.get(capitals).is_some_and(u8::is_ascii_lowercase)),
-        };
+        at = (start + 1..bytes.len()).find(ends_part).unwrap_or(bytes.len());
         Some(start..at)
     })
 }

@@ -191,7 +191,8 @@ fn expect_crlf(
     expected.par_iter_mut().filter(|(path, _)| is_chosen(path)).for_each(|(path, state)| {
         state.id = match now.get(path) {
             Some(present) if is_crlf_copy(repo, path, &state.id) => present.id.clone(),
-            // The true id is unknown, and all that matters is that this file does not have it.
+            // The old id is unknown. Any id that differs from the present one marks the file as
+            // changed.
             _ => Oid::from_git(b""),
         };
     });

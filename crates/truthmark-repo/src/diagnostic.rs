@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
-use crate::{Category, Oid, RepoPath, Source};
+use crate::{Category, LineSpan, Oid, RepoPath, Snippet, Source, TextEdit};
 
 /// One kind of finding. `truthmark explain` and the rule reference print these.
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -93,40 +93,11 @@ impl Severity {
     }
 }
 
-/// Lines and characters, counted from 1. The end is just past the last character.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Span {
-    pub column: usize,
-    pub end_column: usize,
-    pub end_line: usize,
-    pub line: usize,
-}
-
-/// The line that a finding points into.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[serde(transparent)]
-pub struct Snippet {
-    pub text: String,
-    #[serde(skip)]
-    pub highlight: Range<usize>,
-}
-
 /// A certain repair of the finding's file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Fix {
     pub description: String,
     pub edits: Vec<TextEdit>,
-}
-
-/// Made by [`Source::edit`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct TextEdit {
-    #[serde(flatten)]
-    pub span: Span,
-    #[serde(skip)]
-    pub range: Range<usize>,
-    pub replacement: String,
 }
 
 /// The `data` of a finding. Whatever another part of the program reads has a field of its own.
@@ -179,7 +150,7 @@ pub struct Diagnostic {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snippet: Option<Snippet>,
     #[serde(flatten)]
-    pub span: Option<Span>,
+    pub span: Option<LineSpan>,
     /// The name that the finding is about. People see the findings of one name together.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,

@@ -10,14 +10,18 @@ mod category;
 mod diagnostic;
 pub mod digest;
 mod error;
+mod file_kind;
 mod folder;
 mod git;
 mod glob;
 mod ignore_rules;
+mod lock;
+mod oid;
 mod opener;
 pub mod patch;
 mod path;
 pub mod process;
+mod scratch;
 pub mod sharing;
 mod snapshot;
 mod source;
@@ -26,17 +30,18 @@ pub mod yaml;
 
 pub use boundary::{Boundary, Breach, Violation};
 pub use category::Category;
-pub use diagnostic::{Details, Diagnostic, Fix, Rule, Severity, Snippet, Span, TextEdit};
+pub use diagnostic::{Details, Diagnostic, Fix, Rule, Severity};
 pub use error::{Error, RULES, Result, USAGE};
-pub use folder::{
-    Edit, Folder, Lock, MAX_FILE_BYTES, Scratch, append_named, read_named, read_named_source,
-};
+pub use file_kind::{FileKind, MAX_FILE_BYTES};
+pub use folder::{Edit, Folder, append_named, read_named, read_named_source};
 pub use git::{
-    Base, Change, ChangeStatus, Changes, Entry, FileKind, Git, Oid, Repo, Side, Tree, Unrepairable,
-    View, history,
+    Base, Change, ChangeStatus, Changes, Entry, Git, Repo, Side, Tree, Unrepairable, View, history,
 };
 pub use glob::{Glob, GlobError, GlobList};
 pub use ignore_rules::IgnoreRules;
+pub use lock::Lock;
+pub use oid::Oid;
 pub use path::{PathError, RepoPath, split_name};
+pub use scratch::Scratch;
 pub use snapshot::{Difference, FileState, HashCache, Snapshot};
-pub use source::Source;
+pub use source::{LineSpan, Snippet, Source, TextEdit};

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{Change, Changes, Entry, FileKind, Folder, Repo, RepoPath, Result, Side, Source};
-pub use copy::{FileCopy, Origin};
+pub use copy::{CopySource, FileCopy};
 pub use secrets::mask;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -147,21 +147,16 @@ impl Sharing {
     }
 
     /// All that may leave, stand-ins included.
-    pub fn files(&self) -> impl Iterator<Item = (RepoPath, Origin)> {
-        let free = self.free.iter().map(|e| (e.path.clone(), Origin::Disk(e.path.clone())));
+    pub fn files(&self) -> impl Iterator<Item = (RepoPath, CopySource)> {
+        let free = self.free.iter().map(|e| (e.path.clone(), CopySource::Disk(e.path.clone())));
         free.chain(self.held.iter().filter_map(|held| {
-            Some((held.path.clone(), Origin::Bytes(FileKind::File, held.stand_in.clone()?)))
+            Some((held.path.clone(), CopySource::Bytes(FileKind::File, held.stand_in.clone()?)))
         }))
     }
 
     /// The checkout.
     pub fn folder(&self) -> &Folder {
         &self.folder
-    }
-
-    /// Fills an empty folder with [`Self::files`].
-    pub fn copy_to(&self, to: &Folder) -> Result<()> {
-        FileCopy::new(&self.folder, self.files().collect(), to).map(drop)
     }
 }
 

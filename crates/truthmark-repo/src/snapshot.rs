@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::digest::{self, Algorithm};
 use crate::folder::{failed, is_absent};
 use crate::opener::{FileStat, Opener};
-use crate::sharing::{FileCopy, Origin};
+use crate::sharing::{CopySource, FileCopy};
 use crate::{FileKind, Folder, IgnoreRules, Oid, Repo, RepoPath, Result};
 
 /// The hashes of the last snapshot, for a caller that takes one after another.
@@ -157,7 +157,7 @@ impl Snapshot {
 
     /// Copies this snapshot's files into an empty folder. Links are copied, not followed.
     pub fn copy(&self, from: &Folder, to: &Folder) -> Result<()> {
-        let files = self.files.keys().map(|path| (path.clone(), Origin::Disk(path.clone())));
+        let files = self.files.keys().map(|path| (path.clone(), CopySource::Disk(path.clone())));
         FileCopy::new(from, files.collect(), to).map(drop)
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::{Snippet, Span, TextEdit};
+use serde::Serialize;
 
 const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -13,6 +13,35 @@ const SNIPPET_MARGIN: usize = 160;
 
 /// Characters are counted ahead in blocks of this size, so that a column in a long line is cheap.
 const BLOCK_BYTES: usize = 1024;
+
+/// Lines and characters, counted from 1. The end is just past the last character.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LineSpan {
+    pub column: usize,
+    pub end_column: usize,
+    pub end_line: usize,
+    pub line: usize,
+}
+
+/// The line that a finding points into.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct Snippet {
+    pub text: String,
+    #[serde(skip)]
+    pub highlight: Range<usize>,
+}
+
+/// Made by [`Source::edit`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct TextEdit {
+    #[serde(flatten)]
+    pub span: LineSpan,
+    #[serde(skip)]
+    pub range: Range<usize>,
+    pub replacement: String,
+}
 
 /// Decoded text without its byte order mark. Line endings are kept, so offsets suit edits.
 #[derive(Debug, Clone)]
@@ -124,14 +153,14 @@ impl Source {
         before(range.end) - before(range.start)
     }
 
-    pub fn span(&self, range: Range<usize>) -> Span {
+    pub fn span(&self, range: Range<usize>) -> LineSpan {
         let position = |offset| {
             let offset = self.text.floor_char_boundary(offset);
             let line = self.line_of(offset);
             (line, self.count_chars(self.line_starts()[line - 1]..offset) + 1)
         };
         let ((line, column), (end_line, end_column)) = (position(range.start), position(range.end));
-        Span { column, end_column, end_line, line }
+        LineSpan { column, end_column, end_line, line }
     }
 
     /// The first line of `range`, with the part inside it highlighted.
@@ -175,7 +204,7 @@ mod tests {
     #[test]
     fn columns_count_characters_and_a_bom_survives_an_edit() {
         let source = Source::decode("a.md", "\u{feff}one\r\né 30\r\n".as_bytes());
-        assert_eq!(source.span(8..10), Span { line: 2, column: 3, end_line: 2, end_column: 5 });
+        assert_eq!(source.span(8..10), LineSpan { line: 2, column: 3, end_line: 2, end_column: 5 });
         let edited = source.apply([&source.edit(8..10, "45")]);
         assert_eq!(source.encode(&edited).unwrap(), "\u{feff}one\r\né 45\r\n".as_bytes());
     }

@@ -1,4 +1,4 @@
-//! Makes text from a repository or an agent safe to print.
+//! Makes text from a repository or an agent safe to print, or to put in Markdown.
 
 use std::borrow::Cow;
 
@@ -6,6 +6,42 @@ use std::borrow::Cow;
 pub fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || is_terminal_control(c));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The start of `text`, on one line. `…` marks a cut.
+pub fn start_of(text: &str, max_chars: usize) -> String {
+    let line = one_line(text);
+    match line.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line,
+    }
+}
+
+/// As much of `text` as suits a quote in a message.
+pub fn shortened(text: &str) -> String {
+    start_of(text, 120)
+}
+
+/// `1 doc`, `2 docs`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `text` as a Markdown code span that it cannot close.
+pub fn code_span(text: &str) -> String {
+    let longest = longest_backticks(text);
+    let (fence, padding) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+/// `text` as a Markdown code block that it cannot close.
+pub fn code_block(text: &str, language: &str) -> String {
+    let fence = "`".repeat(longest_backticks(text).max(2) + 1);
+    format!("{fence}{language}\n{text}\n{fence}")
+}
+
+fn longest_backticks(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 /// `text` with U+FFFD for each control character, except new lines and tabs.

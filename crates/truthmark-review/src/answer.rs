@@ -5,11 +5,11 @@
 pub(crate) mod read;
 pub(crate) mod schema;
 
-use std::fmt;
-
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
+
+use crate::display::display_as_serialized;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -241,19 +241,7 @@ pub(crate) fn excerpt(text: &str) -> String {
     if end < text.len() { start + "…" } else { start }
 }
 
-/// Displays enums under the names that they have in JSON.
-macro_rules! display_as_serialized {
-    ($($name:ty),+) => {$(
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.serialize(f)
-            }
-        }
-    )+};
-}
-
-display_as_serialized!(Severity, Disposition, crate::Mode, crate::State, crate::Owner, crate::Tier);
-display_as_serialized!(crate::Reproduction, crate::Origin);
+display_as_serialized!(Severity, Disposition);
 
 #[cfg(test)]
 mod tests {

@@ -3,13 +3,24 @@
 use truthmark_repo::text::one_line;
 use truthmark_repo::{Category, Diagnostic, Error, Rule, Severity as Level};
 
-use crate::driver::LEFT_OUT;
-use crate::machine::{Illegal, Machine};
+use crate::machine::{IllegalEvent, Machine};
 use crate::{
-    Finding, Group, Origin, Proof, Reproduction, Stop, Summary, Verdict, VerificationStatus, group,
+    FaultOrigin, Finding, Group, Proof, Reproduction, Stop, Summary, Verdict, VerificationStatus,
+    group,
 };
 
 pub const RULES: &[&Rule] = &[&FINDING, &UNGROUNDED, &REVISED, &LIMITATION, &INCOMPLETE, &STOPPED];
+
+pub(crate) const LEFT_OUT: Rule = Rule {
+    code: "review-left-out",
+    category: Category::Review,
+    summary: "Something was not given to the reviewers",
+    explanation: "Lock files, binary files, and the files that the base defines as generated, \
+        minified or ignored are named with a summary in place of their diff. An intact evidence \
+        bundle in the tree is no part of a candidate. Docs are left out when the config cannot be \
+        read, and so are resolved comments and findings that were dismissed before.",
+    help: "",
+};
 
 const FINDING: Rule = Rule {
     code: "review-finding",
@@ -67,8 +78,8 @@ const STOPPED: Rule = Rule {
     help: "",
 };
 
-impl From<Illegal> for Error {
-    fn from(illegal: Illegal) -> Self {
+impl From<IllegalEvent> for Error {
+    fn from(illegal: IllegalEvent) -> Self {
         INCOMPLETE.error(format!("truthmark broke a rule of its own loop: {illegal}")).into()
     }
 }
@@ -160,13 +171,13 @@ fn of_cause(machine: &Machine, members: &[&Finding]) -> Diagnostic {
 fn of_proof(machine: &Machine, proof: &Proof) -> Vec<String> {
     let (path, ending, base) = (one_line(&proof.path), &proof.ending, &machine.plan().base);
     let verdict = match (proof.reproduction, proof.origin) {
-        (_, Some(Origin::Regression)) => {
+        (_, Some(FaultOrigin::Regression)) => {
             format!("reproduced, and a regression: {path} fails here and passes on {base}")
         }
-        (_, Some(Origin::OldFault)) => {
+        (_, Some(FaultOrigin::OldFault)) => {
             format!("reproduced, and an old fault: {path} fails on {base} too")
         }
-        (_, Some(Origin::Unknown)) => {
+        (_, Some(FaultOrigin::Unknown)) => {
             format!("reproduced: {path} fails here; whether the fault is on {base} is unknown")
         }
         (Reproduction::NotReproduced, _) => format!("not reproduced: {path} passes"),

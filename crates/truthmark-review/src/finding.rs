@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::Serialize;
-use truthmark_repo::{Snippet, Source, Span};
+use truthmark_repo::{LineSpan, Snippet, Source};
 
 use crate::{Claim, Disposition, Proof, Role, Severity};
 
@@ -27,7 +27,7 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reproducer: Option<Proof>,
     #[serde(skip)]
-    pub place: Option<(Span, Snippet)>,
+    pub place: Option<(LineSpan, Snippet)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

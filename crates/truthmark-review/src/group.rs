@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use truthmark_repo::text::one_line;
 
-use crate::{Claim, Disposition, Finding, Origin, Reproduction, Role, Severity};
+use crate::{Claim, Disposition, FaultOrigin, Finding, Reproduction, Role, Severity};
 
 /// One critic quotes a function's first line and another its last. Their words must agree too.
 const NEARBY_LINES: usize = 30;
@@ -36,7 +36,7 @@ pub struct Group {
     pub found_by: Vec<String>,
     pub reproduction: Reproduction,
     /// Only a cause that reproduced has one.
-    pub origin: Option<Origin>,
+    pub origin: Option<FaultOrigin>,
     /// Whether it keeps the review from passing.
     pub stands: bool,
     /// Whether it only repeats what was dismissed after an earlier review.

@@ -5,6 +5,7 @@
 
 mod answer;
 mod diagnostics;
+mod display;
 mod driver;
 pub mod evidence;
 mod feedback;
@@ -12,35 +13,29 @@ mod finding;
 mod group;
 mod machine;
 mod plan;
-pub mod plugin;
 mod proof;
 mod role;
 mod specialist;
-mod worktree;
+mod verification;
 
 pub use answer::{Claim, Disposition, Relation, Severity};
 pub use driver::{
-    Assignment, DiffLines, Operator, Preview, Progress, Request, Run, Saved, Witness, preview, run,
+    Assignment, DiffLines, Operator, Preview, Progress, Request, Run, Saved, Signing, preview, run,
     watch,
 };
 pub use finding::{Finding, Judgement};
 pub use group::Group;
 pub use machine::{
     Choice, Execution, Mode, Owner, Question, State, Stop, Summary, Terminal, Verdict,
-    Verification, VerificationStatus,
 };
 pub use plan::{Dispatch, Goal, Plan, Risk, Route, Scope, Target, Tier};
-pub use proof::{Origin, Proof, Reproduction};
+pub use proof::{FaultOrigin, Proof, Reproduction};
 pub use role::Role;
 pub use specialist::Specialist;
 pub use truthmark_agent::Tokens;
 use truthmark_agent::inert;
 use truthmark_repo::{Rule, join_rules};
+pub use verification::{Verification, VerificationStatus};
 
-pub const RULES: &[&Rule] = join_rules![
-    diagnostics::RULES,
-    driver::RULES,
-    evidence::RULES,
-    plugin::RULES,
-    &[&feedback::UNREADABLE],
-];
+pub const RULES: &[&Rule] =
+    join_rules![diagnostics::RULES, driver::RULES, evidence::RULES, &[&feedback::UNREADABLE],];

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use truthmark_repo::{Boundary, GlobError, GlobList, Oid};
 
+use crate::display::display_as_serialized;
 use crate::{Claim, Role};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -201,3 +202,5 @@ impl Plan {
             && (self.allow_write.is_empty() || has(Role::Reviser))
     }
 }
+
+display_as_serialized!(Tier);

@@ -6,6 +6,7 @@ use truthmark_repo::text::one_line;
 use truthmark_repo::{FileKind, FileState, RepoPath};
 
 use crate::answer::Reproducer;
+use crate::display::display_as_serialized;
 use crate::{Verification, VerificationStatus, inert};
 
 /// Strongest first.
@@ -23,7 +24,7 @@ pub enum Reproduction {
 /// What the same test does at the base.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Origin {
+pub enum FaultOrigin {
     Regression,
     OldFault,
     Unknown,
@@ -34,7 +35,7 @@ pub enum Origin {
 pub struct Proof {
     pub reproduction: Reproduction,
     /// Only a finding that reproduced has one.
-    pub origin: Option<Origin>,
+    pub origin: Option<FaultOrigin>,
     pub path: String,
     pub content: String,
     pub expect: String,
@@ -105,6 +106,8 @@ impl Reproducer {
             && lines.any(|line| line != expect && line.contains(expect) && printed.contains(line))
     }
 }
+
+display_as_serialized!(Reproduction, FaultOrigin);
 
 #[cfg(test)]
 mod tests {

@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod invocation;
 mod outcome;
 mod output;
 #[cfg(test)]
@@ -11,7 +12,7 @@ mod rules;
 use std::panic;
 use std::process::{self, ExitCode};
 
-use cli::Invocation;
+use invocation::Invocation;
 use outcome::{Exit, Outcome};
 
 fn main() -> ExitCode {

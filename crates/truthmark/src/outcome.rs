@@ -1,6 +1,7 @@
 //! What a command found, before it is given a format.
 
 use serde::Serialize;
+use truthmark_repo::text::count;
 use truthmark_repo::{Diagnostic, Error, Severity};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,11 +86,6 @@ impl Outcome {
     pub fn verbatim(self, text: impl Into<String>) -> Self {
         Self { body: Body::Verbatim(text.into()), ..self }
     }
-}
-
-/// `1 doc`, `2 docs`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// `2 errors and 1 review`, or `no findings`.

@@ -6,8 +6,8 @@ use serde_json::Value;
 use truthmark_repo::Folder;
 use truthmark_testkit::{assert_generated, workspace};
 
-use crate::cli::leaf_commands;
 use crate::commands::generate::config_schema;
+use crate::commands::leaf_commands;
 use crate::rules;
 
 fn page(title: &str, introduction: &str) -> String {
@@ -117,10 +117,13 @@ fn rules() {
 
 #[test]
 fn each_rule_in_the_source_is_listed_once() {
-    let folder = Folder::open(&workspace().join("crates")).unwrap();
-    let mut declared = Vec::new();
-    for path in folder.list(None).unwrap() {
-        if path.contains("/src/") && path.ends_with(".rs") && !path.is_under("truthmark-eval") {
+    let (folder, mut declared) = (Folder::open(workspace()).unwrap(), Vec::new());
+    let list = |top| folder.list(Some(&truthmark_repo::RepoPath::known(top))).unwrap();
+    for path in ["crates", "plugins"].into_iter().flat_map(list) {
+        if path.contains("/src/")
+            && path.ends_with(".rs")
+            && !path.is_under("crates/truthmark-eval")
+        {
             let source = folder.source(&path).unwrap().unwrap();
             let rules = source.text().split(": Rule = Rule {\n").skip(1);
             declared.extend(rules.map(|rule| rule.split('"').nth(1).unwrap().to_owned()));

@@ -10,6 +10,7 @@ pub fn all() -> Vec<&'static Rule> {
         truthmark_docs::RULES,
         truthmark_drift::RULES,
         truthmark_hosts::RULES,
+        truthmark_plugins::validate::RULES,
         truthmark_portal::RULES,
         truthmark_reading::RULES,
         truthmark_repo::RULES,

@@ -13,7 +13,7 @@ use truthmark_docs::pins::{LEDGER_FOLDER, Pin};
 use truthmark_repo::{Diagnostic, RepoPath, Result, Side, Source, Tree};
 pub use write::render;
 
-use crate::findings::{CONFLICT, DAMAGED, NEWER};
+use crate::rules::{CONFLICT, DAMAGED, NEWER};
 use crate::{Claim, Judgement, Key};
 
 const HEADER: &str = "truthmark claims";

@@ -40,7 +40,7 @@ pub fn render(entries: &[Entry]) -> String {
                 }
             }
         }
-        // It comes last, so that an entry that was cut short is known by its lack.
+        // `by` comes last, so the reader knows that an entry without it was cut short.
         line("by", by);
     }
     text

@@ -6,12 +6,12 @@ use truthmark_repo::{Change, Changes, Diagnostic, RepoPath, Tree};
 use crate::Project;
 use crate::classify::is_markdown;
 
-pub(super) struct Earlier<'a> {
+pub(super) struct BaseProject<'a> {
     pub project: Project<'a>,
     changes: &'a Changes,
 }
 
-impl<'a> Earlier<'a> {
+impl<'a> BaseProject<'a> {
     /// A base with no config that can be read is judged by the present one.
     pub fn new(now: &Project<'_>, tree: &'a Tree, changes: &'a Changes) -> Self {
         let project = Project::open(tree)

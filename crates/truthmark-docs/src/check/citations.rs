@@ -3,10 +3,10 @@
 use truthmark_facts::Role;
 use truthmark_repo::{Category, Diagnostic, Glob, RepoPath, Rule, Source, Tree};
 
-use super::docs::Yield;
+use super::docs::DocResult;
 use super::hashes;
 use super::moves::Moves;
-use crate::evidence::{Citation, Origin};
+use crate::evidence::{Citation, CitedIn};
 use crate::files::{self, Found, IN_SUBMODULE};
 use crate::markdown::{Document, Written};
 
@@ -15,7 +15,7 @@ pub(super) fn check(
     doc: &Document,
     citation: &Citation,
     moves: &Moves<'_>,
-    out: &mut Yield,
+    out: &mut DocResult,
 ) {
     let Written { value: written, range } = &citation.path;
     let at_path = |finding: Diagnostic| describe(finding.at(&doc.source, range.clone()), citation);
@@ -63,8 +63,8 @@ pub(super) fn check(
 
 pub(super) fn describe(finding: Diagnostic, citation: &Citation) -> Diagnostic {
     let source = match citation.origin {
-        Origin::Frontmatter | Origin::SourceReferences => "source-references",
-        Origin::EvidenceBlock => "evidence-block",
+        CitedIn::Frontmatter | CitedIn::SourceReferences => "source-references",
+        CitedIn::EvidenceBlock => "evidence-block",
     };
     finding.with_field("reference", &citation.path.value).with_field("source", source)
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use truthmark_repo::{Changes, Diagnostic, RepoPath, Tree};
 
-use super::hashes::{self, Suspect};
+use super::hashes::{self, UnmatchedHash};
 use super::links::LinkCheck;
 use super::moves::Moves;
 use super::{citations, coverage, frontmatter, headings, pins};
@@ -12,15 +12,15 @@ use crate::classify::is_markdown;
 use crate::evidence::{Citation, Citations, Evidence};
 use crate::files::{self, Found};
 use crate::markdown::Document;
-use crate::{Kind, Project};
+use crate::{DocKind, Project};
 
 /// What one doc yields. Questions for git are gathered, so that it is asked once for all docs.
 #[derive(Default)]
-pub(super) struct Yield {
+pub(super) struct DocResult {
     pub findings: Vec<Diagnostic>,
     /// Findings that stand unless git ignores the missing path, which a build may yet create.
     pub absent: Vec<(Diagnostic, RepoPath)>,
-    pub suspects: Vec<Suspect>,
+    pub suspects: Vec<UnmatchedHash>,
     pins: Vec<pins::Placed>,
     citations: Option<Vec<Citation>>,
 }
@@ -43,20 +43,20 @@ pub(super) fn check(
     let moves = Moves::new(project.tree, changes);
     let links = LinkCheck::new(project, &moves);
     let check_one = |path: &RepoPath| {
-        let mut out = Yield::default();
+        let mut out = DocResult::default();
         let is_file = || matches!(files::find(project.tree, path), Found::File(_));
         match project.document(path) {
             Ok(doc) => {
                 links.check(&doc, &mut out);
                 check_truth_doc(project, &doc, &moves, &mut out);
             }
-            // The routes have said what is wrong with such a doc.
+            // The route checks already report a doc that is missing or unreadable.
             Err(_) if project.routes.is_routed(path) && !is_file() => {}
             Err(error) => out.findings = error.into_diagnostics(),
         }
         out
     };
-    let (mut all, mut citations) = (Yield::default(), Citations::default());
+    let (mut all, mut citations) = (DocResult::default(), Citations::default());
     for (doc, one) in docs.iter().zip(docs.par_iter().map(check_one).collect::<Vec<_>>()) {
         citations.extend(one.citations.map(|cited| (doc.clone(), cited)));
         all.findings.extend(one.findings);
@@ -70,8 +70,8 @@ pub(super) fn check(
     (all.findings, citations)
 }
 
-fn check_truth_doc(project: &Project<'_>, doc: &Document, moves: &Moves<'_>, out: &mut Yield) {
-    let kind_by_path = Kind::of_path(project.workspace(), &doc.path);
+fn check_truth_doc(project: &Project<'_>, doc: &Document, moves: &Moves<'_>, out: &mut DocResult) {
+    let kind_by_path = DocKind::of_path(project.workspace(), &doc.path);
     let routed = project.routes.kind_of(&doc.path);
     if kind_by_path.is_none() && routed.is_none() {
         return;
@@ -85,7 +85,7 @@ fn check_truth_doc(project: &Project<'_>, doc: &Document, moves: &Moves<'_>, out
     }
     let frontmatter = frontmatter.unwrap_or_default();
     if let Some(by_path) = kind_by_path {
-        let stated = frontmatter.text("truth_kind").and_then(Kind::parse);
+        let stated = frontmatter.text("truth_kind").and_then(DocKind::parse);
         out.findings.extend(headings::check(doc, routed.or(stated).unwrap_or(by_path)));
         out.findings.extend(routed.is_none().then(|| coverage::orphan(doc)));
     }

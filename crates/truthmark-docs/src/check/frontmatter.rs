@@ -5,7 +5,7 @@ use truthmark_repo::yaml::YamlError;
 use truthmark_repo::{Category, Diagnostic, Rule};
 
 use crate::markdown::{Document, Frontmatter};
-use crate::{FrontmatterKeys, Kind, Lane, Project, spelling};
+use crate::{DocKind, FrontmatterKeys, Lane, Project, spelling};
 
 const RELATIONS: [&str; 3] = ["realized_by", "realizes", "depends_on"];
 
@@ -21,8 +21,8 @@ pub(super) fn check(
     let mut findings = missing_keys(&project.config.frontmatter, doc, frontmatter);
     let routed = project.routes.kind_of(&doc.path);
     let kind = routed
-        .or_else(|| Kind::parse(frontmatter.text("truth_kind")?))
-        .or_else(|| Kind::of_path(project.workspace(), &doc.path));
+        .or_else(|| DocKind::parse(frontmatter.text("truth_kind")?))
+        .or_else(|| DocKind::of_path(project.workspace(), &doc.path));
     let mut judge = |key: &str, verdict: &dyn Fn(&str) -> Option<Diagnostic>| {
         let text = frontmatter.get(key).map(|value| match value {
             Value::String(text) => text.clone(),
@@ -57,16 +57,16 @@ fn missing_keys(
     required.chain(review).map(|finding| finding.at_line(&doc.source, 1)).collect()
 }
 
-fn check_kind(stated: &str, routed: Option<Kind>) -> Option<Diagnostic> {
-    let Some(kind) = Kind::parse(stated) else {
-        let advice = spelling::advice(stated, &Kind::ALL.map(Kind::as_str));
+fn check_kind(stated: &str, routed: Option<DocKind>) -> Option<Diagnostic> {
+    let Some(kind) = DocKind::parse(stated) else {
+        let advice = spelling::advice(stated, &DocKind::ALL.map(DocKind::as_str));
         return Some(VALUE.error(format!("`{stated}` is not a kind")).with_help(advice));
     };
     let routed = routed.filter(|routed| *routed != kind)?.as_str();
     Some(CONFLICT.error(format!("the doc says `{stated}`, but its route makes it `{routed}`")))
 }
 
-fn check_lane(stated: &str, kind: Option<Kind>) -> Option<Diagnostic> {
+fn check_lane(stated: &str, kind: Option<DocKind>) -> Option<Diagnostic> {
     let Some(lane) = Lane::parse(stated) else {
         let advice = spelling::advice(stated, &Lane::ALL.map(Lane::as_str));
         return Some(VALUE.error(format!("`{stated}` is not a lane")).with_help(advice));

@@ -26,7 +26,7 @@ const HISTORY_DEPTHS: [usize; 2] = [1, 1_000];
 const MAX_VERSIONS: usize = 50;
 
 /// A hash that matches no lines of the file as it is.
-pub(super) struct Suspect {
+pub(super) struct UnmatchedHash {
     finding: Diagnostic,
     path: RepoPath,
     now: Source,
@@ -49,7 +49,7 @@ pub(super) fn check(
     citation: &Citation,
     path: RepoPath,
     file: Source,
-    suspects: &mut Vec<Suspect>,
+    suspects: &mut Vec<UnmatchedHash>,
 ) -> Option<Diagnostic> {
     let start = citation.start_line.as_ref().map_or(1, |line| line.value);
     let end = citation.end_line.as_ref().map(|line| line.value);
@@ -72,7 +72,7 @@ pub(super) fn check(
             .with_note(format!("they now hash to {PREFIX}{}", sha256(lines))),
         None => out_of_range(doc, citation, &now),
     };
-    suspects.push(Suspect { finding: describe(finding, citation), path, now, pin });
+    suspects.push(UnmatchedHash { finding: describe(finding, citation), path, now, pin });
     None
 }
 
@@ -130,19 +130,19 @@ impl Pin {
 }
 
 /// The findings of the suspects whose code has really changed, or whose past is unknown.
-pub(super) fn confirm(tree: &Tree, mut suspects: Vec<Suspect>) -> Vec<Diagnostic> {
+pub(super) fn confirm(tree: &Tree, mut suspects: Vec<UnmatchedHash>) -> Vec<Diagnostic> {
     let (repo, mut findings) = (tree.repo(), Vec::new());
     for depth in HISTORY_DEPTHS {
         if suspects.is_empty() {
             break;
         }
         let versions = repo.versions(suspects.iter().map(|s| &s.path), depth).unwrap_or_default();
-        let judge = |suspect: &Suspect| {
+        let judge = |suspect: &UnmatchedHash| {
             let ids = versions.get(suspect.path.as_str())?.iter().take(MAX_VERSIONS);
             let mut texts = ids.filter_map(|id| repo.blob(id, &suspect.path).ok());
             texts.find_map(|bytes| {
                 let then = Source::new(suspect.path.as_str(), Source::decode("", &bytes).with_lf());
-                let Suspect { pin, now, .. } = suspect;
+                let UnmatchedHash { pin, now, .. } = suspect;
                 let lines = pin.lines_at(&then, pin.start).filter(|_| pin.holds_in(&then))?;
                 Some(means_the_same(&then, lines, now))
             })

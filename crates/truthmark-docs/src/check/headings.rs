@@ -2,10 +2,10 @@
 
 use truthmark_repo::{Category, Diagnostic, Rule};
 
-use crate::Kind;
+use crate::DocKind;
 use crate::markdown::Document;
 
-pub(super) fn check(doc: &Document, kind: Kind) -> Vec<Diagnostic> {
+pub(super) fn check(doc: &Document, kind: DocKind) -> Vec<Diagnostic> {
     let sections = || doc.outline.headings.iter().filter(|heading| matches!(heading.level, 2 | 3));
     let lane = kind.lane();
     let banned = sections().filter(|h| lane.banned_headings().iter().any(|b| is_same(&h.text, b)));

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use truthmark_markup::Link;
 use truthmark_repo::{Category, Diagnostic, RepoPath, Rule, Severity};
 
-use super::docs::Yield;
+use super::docs::DocResult;
 use super::moves::Moves;
 use crate::Project;
 use crate::evidence::line_span;
@@ -26,7 +26,7 @@ impl<'a> LinkCheck<'a> {
         Self { project, moves, links: Links::new(project.tree) }
     }
 
-    pub fn check(&self, doc: &Document, out: &mut Yield) {
+    pub fn check(&self, doc: &Document, out: &mut DocResult) {
         let mut seen = FxHashSet::default();
         // Reference links that share a definition are mended in one place.
         for link in doc.links.iter().filter(|link| seen.insert(link.target_range.start)) {
@@ -41,7 +41,7 @@ impl<'a> LinkCheck<'a> {
         }));
     }
 
-    fn check_link(&self, doc: &Document, link: &Link, target: &LocalTarget, out: &mut Yield) {
+    fn check_link(&self, doc: &Document, link: &Link, target: &LocalTarget, out: &mut DocResult) {
         let is_ours = self.project.workspace().governs(&doc.path);
         let place = |finding: Diagnostic| {
             let severity =
@@ -141,7 +141,7 @@ pub(super) fn is_lenient(finding: &Diagnostic) -> bool {
 }
 
 /// For a finding that the base did not have.
-pub(super) fn hold_to_account(finding: Diagnostic) -> Diagnostic {
+pub(super) fn raise_to_error(finding: Diagnostic) -> Diagnostic {
     if !is_lenient(&finding) {
         return finding;
     }

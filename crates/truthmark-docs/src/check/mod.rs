@@ -2,7 +2,7 @@
 
 mod base;
 mod citations;
-pub(crate) mod coverage;
+mod coverage;
 mod docs;
 mod frontmatter;
 mod hashes;
@@ -15,7 +15,7 @@ mod surfaces;
 
 use truthmark_repo::{Category, Changes, Diagnostic, RepoPath, Result, Rule, join_rules};
 
-use self::base::Earlier;
+use self::base::BaseProject;
 pub use self::citations::SYMBOL_MISSING;
 use crate::evidence::Citations;
 use crate::{Impact, Project};
@@ -80,9 +80,9 @@ pub fn run(project: &Project<'_>, scope: Scope<'_>, more: MoreRules) -> Result<F
     let mut old = 0;
     if matches!(scope, Scope::NewOnly(_)) {
         let tree = base_tree()?;
-        let earlier = Earlier::new(project, &tree, changes);
+        let earlier = BaseProject::new(project, &tree, changes);
         let mut known = [earlier.doc_findings(&present), route_findings(&earlier.project)].concat();
-        // What cannot be checked at the base excuses nothing.
+        // If these rules fail to run at the base, all of their findings count as new.
         known.extend(more(&earlier.project).unwrap_or_default());
         let total = present.len() + debts.len();
         present = earlier.partition(present, &known).0;
@@ -92,10 +92,10 @@ pub fn run(project: &Project<'_>, scope: Scope<'_>, more: MoreRules) -> Result<F
         impact.unrouted.retain(is_new);
         old = total.saturating_sub(present.len() + debts.len());
     } else if present.iter().any(links::is_lenient) {
-        // Only now is the base worth reading.
+        // A broken link is an error only if it is new, so the base is read only if there is one.
         let (lenient, others): (Vec<_>, _) = present.into_iter().partition(links::is_lenient);
         let tree = base_tree()?;
-        let earlier = Earlier::new(project, &tree, changes);
+        let earlier = BaseProject::new(project, &tree, changes);
         let known = earlier.doc_findings(&lenient);
         let (new, kept) = earlier.partition(lenient, &known);
         (present, debts) = ([others, new].concat(), [debts, kept].concat());
@@ -103,7 +103,7 @@ pub fn run(project: &Project<'_>, scope: Scope<'_>, more: MoreRules) -> Result<F
     let touched = |finding: Diagnostic| {
         finding.in_category(Category::Freshness).with_note("the change touches it")
     };
-    let reported = (present.into_iter().map(links::hold_to_account).chain(debts))
+    let reported = (present.into_iter().map(links::raise_to_error).chain(debts))
         .chain(impact.findings(project).into_iter().map(touched));
     Ok(Findings { reported: reported.collect(), old, citations })
 }

@@ -5,7 +5,7 @@ use truthmark_repo::{Diagnostic, Tree};
 use super::hashes::STALE;
 use crate::evidence::{Evidence, Written};
 use crate::markdown::Document;
-use crate::pins::{Pin, Quote, Sources, Standing};
+use crate::pins::{Pin, PinState, Quote, Sources};
 
 /// A pin, and its finding without the words.
 pub(super) struct Placed {
@@ -34,20 +34,20 @@ pub(super) fn check(tree: &Tree, placed: &[Placed]) -> Vec<Diagnostic> {
         flaw.is_some() || !matches!(one.pin, Pin::Quote(_))
     };
     let doubtful: Vec<_> = placed.iter().zip(flaws).filter(is_doubtful).collect();
-    let standings = sources.check(&Vec::from_iter(doubtful.iter().map(|(one, _)| &one.pin)));
-    let finding = |((one, flaw), standing): ((&Placed, Option<String>), Standing)| {
+    let states = sources.check(&Vec::from_iter(doubtful.iter().map(|(one, _)| &one.pin)));
+    let finding = |((one, flaw), state): ((&Placed, Option<String>), PinState)| {
         let place = one.place.clone();
-        Some(match standing {
+        Some(match state {
             // A block does not say which files had a copy, so this may be no move.
-            Standing::Moved(path) => Diagnostic {
+            PinState::Moved(path) => Diagnostic {
                 message: format!("the quote is now only in `{path}`"),
                 severity: truthmark_repo::Severity::Review,
                 ..place.with_help("if the code moved there, update `path`")
             },
             other => {
-                Diagnostic { message: flaw.or(other.into_lapse().map(|it| it.message))?, ..place }
+                Diagnostic { message: flaw.or(other.into_change().map(|it| it.message))?, ..place }
             }
         })
     };
-    doubtful.into_iter().zip(standings).filter_map(finding).collect()
+    doubtful.into_iter().zip(states).filter_map(finding).collect()
 }

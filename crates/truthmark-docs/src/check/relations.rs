@@ -8,7 +8,7 @@ use truthmark_repo::{Category, Diagnostic, RepoPath, Rule};
 
 use crate::files::{self, Found};
 use crate::markdown::LocalTarget;
-use crate::{Area, Basis, Kind, Lane, Project, RoutedDoc};
+use crate::{Area, Basis, DocKind, Lane, Project, RoutedDoc};
 
 pub(super) fn check(project: &Project<'_>) -> Vec<Diagnostic> {
     let of_area = |area: &Area| {
@@ -38,7 +38,7 @@ struct Promises<'a> {
 
 impl<'a> Promises<'a> {
     fn of(project: &'a Project<'a>, area: &'a Area) -> Self {
-        let docs = area.docs.iter().filter(|doc| doc.kind == Kind::Capability);
+        let docs = area.docs.iter().filter(|doc| doc.kind == DocKind::Capability);
         Self { project, docs: docs.map(|doc| &doc.path).collect(), linked: OnceCell::new() }
     }
 
@@ -108,7 +108,7 @@ fn unrealized(
     doc: &RoutedDoc,
     promises: &Promises<'_>,
 ) -> Option<Diagnostic> {
-    let is_untied = matches!(doc.kind, Kind::Behavior | Kind::Workflow | Kind::Contract)
+    let is_untied = matches!(doc.kind, DocKind::Behavior | DocKind::Workflow | DocKind::Contract)
         && !promises.docs.is_empty()
         && project.routes.listings(&doc.path).all(|(_, doc)| doc.realizes.is_empty())
         && !promises.are_linked_with(&doc.path);

@@ -23,7 +23,7 @@ pub(super) fn check(project: &Project<'_>) -> Vec<Diagnostic> {
         findings.collect::<Vec<_>>()
     };
     let mut findings: Vec<_> = routes.areas.par_iter().flat_map_iter(of_area).collect();
-    // A parent's surface owns nothing, so a flaw in it misleads no one.
+    // An area with child areas owns no files itself, so a bad pattern there has no effect.
     let soften = |finding| Diagnostic { severity: Severity::Review, ..finding };
     findings.extend(routes.parents.iter().flat_map(of_area).map(soften));
     findings.extend(unlisted(project));

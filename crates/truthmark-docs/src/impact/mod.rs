@@ -11,9 +11,9 @@ pub(crate) use related_tests::target_hints;
 pub use set::{AffectedRoute, ChangedFile, CitingDoc, ImpactSet};
 use truthmark_repo::{Category, Change, Changes, Diagnostic, Entry, FileKind, RepoPath, Rule};
 
-use crate::check::coverage;
 use crate::classify::is_markdown;
 use crate::evidence::{Citations, Evidence};
+use crate::unrouted::by_folder;
 use crate::{Area, Project};
 
 /// Worked out from the routes alone: no doc is read.
@@ -109,7 +109,7 @@ impl<'p> Impact<'p> {
                 NO_DOC.review(format!("the area `{}` is affected, but has no doc", area.name));
             area.heading.mark(finding).in_area(&area.name)
         };
-        let unrouted = coverage::by_folder(project, &self.unrouted, &UNROUTED);
+        let unrouted = by_folder(project, &self.unrouted, &UNROUTED);
         unrouted.into_iter().chain(empty.map(no_doc)).collect()
     }
 

@@ -5,37 +5,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use truthmark_repo::{RepoPath, Tree};
 
-use crate::classify::{Class, classify, is_code};
-
-const MANIFESTS: [&str; 12] = [
-    "package.json",
-    "Cargo.toml",
-    "go.mod",
-    "pyproject.toml",
-    "setup.py",
-    "pom.xml",
-    "build.gradle",
-    "build.gradle.kts",
-    "composer.json",
-    "mix.exs",
-    "pubspec.yaml",
-    "Package.swift",
-];
+use crate::classify::{FileClass, classify, is_code, is_package_manifest};
 
 /// Names that many unrelated files share.
 const COMMON_NAMES: [&str; 9] =
     ["index", "mod", "lib", "main", "src", "__init__", "java", "com", "org"];
 
 pub(super) fn related_tests(tree: &Tree, changed: &[RepoPath]) -> Vec<RepoPath> {
+    let paths = tree.entries().iter().map(|entry| &entry.path);
+    let packages: FxHashSet<_> =
+        paths.filter(|path| is_package_manifest(path)).map(RepoPath::folder).collect();
     let mut related = BTreeSet::new();
     let mut names_by_package = BTreeMap::<_, FxHashSet<_>>::new();
     for path in changed {
         match classify(path) {
-            Class::Test if tree.get(path).is_some() && is_runnable(path) => {
+            FileClass::Test if tree.get(path).is_some() && is_runnable(path) => {
                 _ = related.insert(path)
             }
-            Class::Code => {
-                let package = package_of(tree, path);
+            FileClass::Code => {
+                let package = package_of(&packages, path);
                 let names = path[package.len()..].split('/').map(stem);
                 let telling = names.filter(|name| !COMMON_NAMES.contains(name));
                 names_by_package.entry(package).or_default().extend(telling);
@@ -46,8 +34,8 @@ pub(super) fn related_tests(tree: &Tree, changed: &[RepoPath]) -> Vec<RepoPath> 
     for (package, names) in names_by_package {
         let files = tree.under(package).iter().map(|entry| &entry.path);
         let tests: Vec<_> = files
-            .filter(|path| classify(path) == Class::Test && is_runnable(path))
-            .filter(|path| package_of(tree, path) == package)
+            .filter(|path| classify(path) == FileClass::Test && is_runnable(path))
+            .filter(|path| package_of(&packages, path) == package)
             .collect();
         // Go tests a whole folder, whatever the names of its files.
         let is_named = |test: &&RepoPath| {
@@ -60,12 +48,11 @@ pub(super) fn related_tests(tree: &Tree, changed: &[RepoPath]) -> Vec<RepoPath> 
 }
 
 /// The nearest folder with a manifest, or the file's own in Go. The top is the empty string.
-fn package_of<'a>(tree: &Tree, path: &'a RepoPath) -> &'a str {
+fn package_of<'a>(packages: &FxHashSet<&str>, path: &'a RepoPath) -> &'a str {
     if path.ends_with(".go") {
         return path.folder();
     }
-    let has_manifest =
-        |folder: &&str| MANIFESTS.iter().any(|m| tree.get(&format!("{folder}/{m}")).is_some());
+    let has_manifest = |folder: &&str| packages.contains(*folder);
     path.rmatch_indices('/').map(|(end, _)| &path[..end]).find(has_manifest).unwrap_or_default()
 }
 

@@ -5,7 +5,7 @@ use truthmark_repo::RepoPath;
 /// The docs that matter most sort first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
-    /// Standing instructions for agents that work in this repository.
+    /// PinState instructions for agents that work in this repository.
     Agents,
     /// Skills and prompts, which may be written for any repository.
     Skills,

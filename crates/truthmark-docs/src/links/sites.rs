@@ -174,7 +174,7 @@ impl Links<'_> {
         let one_down = link.strip_prefix("../").filter(|_| is_address);
         let real = self.tree.resolve(from).ok();
         // A coding host reads the paths in its instructions from the top.
-        let is_for_agents = crate::classify::classify(from) == crate::classify::Class::Agent;
+        let is_for_agents = crate::classify::classify(from) == crate::classify::FileClass::Agent;
         at(format!("{}/{link}", from.folder()))
             .or_else(|| at(format!("{}/{}", from.folder(), one_down?)))
             .or_else(|| at(format!("{}/{link}", real?.folder())))

@@ -80,7 +80,7 @@ pub struct LocalTarget {
 impl Document {
     /// For reading only: its text may differ from the file's in line endings and spaces.
     pub fn read(tree: &Tree, path: &RepoPath) -> Result<Self> {
-        crate::files::document(tree, path)
+        Ok(Self::parse(path.clone(), crate::files::doc_source(tree, path)?))
     }
 
     pub fn parse(path: RepoPath, source: Source) -> Self {
@@ -156,13 +156,6 @@ pub fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     let (_, start) = split_frontmatter(text);
     let events = Parser::new_ext(&text[start..], DIALECT).into_offset_iter();
     events.map(move |(event, range)| (event, range.start + start..range.end + start))
-}
-
-/// `text` as a code span that it cannot close.
-pub fn code_span(text: &str) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
-    format!("{fence}{padding}{text}{padding}{fence}")
 }
 
 /// What follows the bullet or number of a trimmed line, if it opens a list item.

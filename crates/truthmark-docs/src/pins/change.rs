@@ -3,16 +3,17 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use truthmark_facts::Kind;
+use truthmark_facts::bare::BareCode;
 use truthmark_repo::{Changes, Entry};
 
 use super::check::{absent_of, appeared, quotes_of};
-use super::code::Code;
 use super::search::Needle;
-use super::{LEDGER_FOLDER, Pin, Quote, Sources, Standing};
+use super::sources::bare_code;
+use super::{LEDGER_FOLDER, Pin, PinState, Quote, Sources};
 
 impl Sources<'_> {
     /// How each pin stands, where one that had lapsed before the change counts as holding.
-    pub fn check_change(&self, changes: &Changes, pins: &[&Pin]) -> Vec<Standing> {
+    pub fn check_change(&self, changes: &Changes, pins: &[&Pin]) -> Vec<PinState> {
         let (before, after) = self.sides(changes);
         let mut quotes = self.lost_quotes(&before, &after, &quotes_of(pins)).into_iter();
         let absent = absent_of(pins);
@@ -25,26 +26,26 @@ impl Sources<'_> {
             Pin::Set(set) => changed_sets.contains(&(&set.glob, set.pattern.as_deref())),
         };
         let alone =
-            |pin: &&Pin| if is_touched(pin) { self.check_alone(pin) } else { Standing::Holds };
-        let mut standings: Vec<_> = pins.par_iter().map(alone).collect();
+            |pin: &&Pin| if is_touched(pin) { self.check_alone(pin) } else { PinState::Holds };
+        let mut states: Vec<_> = pins.par_iter().map(alone).collect();
 
         let again = absent.iter().zip(&present).filter(|(_, found)| !found.is_empty());
         let again: Vec<_> = again.map(|(needle, _)| *needle).collect();
         let (mut present, mut earlier) = (present.iter(), before.holders(&again, 1).into_iter());
-        for (pin, standing) in pins.iter().zip(&mut standings) {
+        for (pin, state) in pins.iter().zip(&mut states) {
             match pin {
-                Pin::Quote(_) => *standing = quotes.next().expect("one for each quote"),
+                Pin::Quote(_) => *state = quotes.next().expect("one for each quote"),
                 Pin::Absent(text) => {
                     if let Some(path) = present.next().and_then(|found| found.first())
                         && earlier.next().is_some_and(|found| found.is_empty())
                     {
-                        *standing = appeared(text, path);
+                        *state = appeared(text, path);
                     }
                 }
                 _ => {}
             }
         }
-        standings
+        states
     }
 
     /// For each pin, whether it is a quote that stayed while the function around it changed.
@@ -62,9 +63,9 @@ impl Sources<'_> {
         let in_file = |(path, quotes): (&&truthmark_repo::RepoPath, &Vec<(usize, &Quote)>)| {
             let [old, new] = [&before, &after].map(|side| {
                 let source = side.text(side.get(path)?)?;
-                Some((Code::new(path, source.text()), truthmark_facts::read(path, source.text())))
+                Some((bare_code(path, source.text()), truthmark_facts::read(path, source.text())))
             });
-            let around = |(code, facts): &(Code, truthmark_facts::Facts), quote: &Quote| {
+            let around = |(code, facts): &(BareCode, truthmark_facts::Facts), quote: &Quote| {
                 let at = code.find(&quote.text)?.start;
                 let functions = facts.declarations.iter().filter(|d| {
                     matches!(d.kind, Kind::Function | Kind::Method)
@@ -93,7 +94,7 @@ impl Sources<'_> {
 
     /// A quote is lost if its file lacks it, and fewer of the changed files hold it than did. That
     /// follows a move, and finds a quote that an earlier change had moved.
-    fn lost_quotes(&self, before: &Self, after: &Self, quotes: &[&Quote]) -> Vec<Standing> {
+    fn lost_quotes(&self, before: &Self, after: &Self, quotes: &[&Quote]) -> Vec<PinState> {
         let needles = |indexes: &[usize]| -> Vec<_> {
             indexes.iter().map(|&index| Needle::Quote(quotes[index])).collect()
         };
@@ -101,24 +102,24 @@ impl Sources<'_> {
         let mut suspects: Vec<_> = (0..quotes.len()).collect();
         let (elsewhere, stayed) = rayon::join(
             || before.holders(&needles(&suspects), usize::MAX),
-            || after.at_home(quotes, |quote, code| code.find(&quote.text)),
+            || after.in_own_file(quotes, |quote, code| code.find(&quote.text)),
         );
         suspects.retain(|&index| {
             let was_touched = before.get(&quotes[index].path).is_some();
             stayed[index].is_none() && (was_touched || !elsewhere[index].is_empty())
         });
-        let was_home = before.at_home(&chosen(&suspects), |quote, code| code.find(&quote.text));
+        let was_home = before.in_own_file(&chosen(&suspects), |quote, code| code.find(&quote.text));
         let now = after.holders(&needles(&suspects), usize::MAX);
         let lost = suspects.iter().zip(was_home).zip(now).filter(|((index, home), now)| {
             now.len() < elsewhere[**index].len() + usize::from(home.is_some())
         });
         let lost: Vec<_> = lost.map(|((index, _), _)| *index).collect();
 
-        let mut standings = vec![Standing::Holds; quotes.len()];
-        for (&index, standing) in lost.iter().zip(self.quotes_at_home(&chosen(&lost))) {
-            standings[index] = standing;
+        let mut states = vec![PinState::Holds; quotes.len()];
+        for (&index, state) in lost.iter().zip(self.quotes_in_own_file(&chosen(&lost))) {
+            states[index] = state;
         }
-        standings
+        states
     }
 }
 

@@ -3,21 +3,22 @@
 use rayon::prelude::*;
 use serde::Serialize;
 use truthmark_repo::RepoPath;
+use truthmark_repo::text::shortened;
 
 use super::search::{MAX_COPIES, Needle};
-use super::{Pin, Quote, Set, Sources, shortened};
+use super::{Pin, Quote, Set, Sources};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Standing {
+pub enum PinState {
     Holds,
     /// A quote that holds, and whose only copy is now in this other file.
     Moved(RepoPath),
-    Lapsed(Lapse),
+    Changed(PinChange),
 }
 
 /// How evidence changed. It says nothing of whether the statement is still true.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Lapse {
+pub struct PinChange {
     pub message: String,
     /// The file that was quoted or named, if the pin has one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,16 +37,16 @@ pub struct Excerpt {
     pub text: String,
 }
 
-impl Standing {
-    pub fn into_lapse(self) -> Option<Lapse> {
+impl PinState {
+    pub fn into_change(self) -> Option<PinChange> {
         match self {
-            Self::Lapsed(lapse) => Some(lapse),
+            Self::Changed(lapse) => Some(lapse),
             _ => None,
         }
     }
 
     pub(super) fn lapsed(message: String, path: Option<&RepoPath>) -> Self {
-        Self::Lapsed(Lapse { message, path: path.cloned(), quote: None, now: None })
+        Self::Changed(PinChange { message, path: path.cloned(), quote: None, now: None })
     }
 }
 
@@ -62,51 +63,51 @@ pub(super) fn absent_of<'p>(pins: &[&'p Pin]) -> Vec<Needle<'p>> {
 
 impl Sources<'_> {
     /// How each pin stands.
-    pub fn check(&self, pins: &[&Pin]) -> Vec<Standing> {
+    pub fn check(&self, pins: &[&Pin]) -> Vec<PinState> {
         let quotes = quotes_of(pins);
-        let at_home = self.quotes_at_home(&quotes);
-        let away = quotes.iter().zip(&at_home).filter(|(_, home)| **home != Standing::Holds);
+        let in_own_file = self.quotes_in_own_file(&quotes);
+        let away = quotes.iter().zip(&in_own_file).filter(|(_, home)| **home != PinState::Holds);
         let mut needles = absent_of(pins);
         let absent = needles.len();
         needles.extend(away.map(|(quote, _)| Needle::Quote(quote)));
         let holders = self.holders(&needles, MAX_COPIES);
         let (mut of_absent, mut of_quotes) = (holders[..absent].iter(), holders[absent..].iter());
 
-        let mut at_home = at_home.into_iter();
-        let mut standings: Vec<_> = pins.par_iter().map(|pin| self.check_alone(pin)).collect();
-        for (pin, standing) in pins.iter().zip(&mut standings) {
+        let mut in_own_file = in_own_file.into_iter();
+        let mut states: Vec<_> = pins.par_iter().map(|pin| self.check_alone(pin)).collect();
+        for (pin, state) in pins.iter().zip(&mut states) {
             match pin {
                 Pin::Quote(quote) => {
-                    *standing = at_home.next().expect("one for each quote");
-                    if *standing != Standing::Holds {
+                    *state = in_own_file.next().expect("one for each quote");
+                    if *state != PinState::Holds {
                         match of_quotes.next().expect("one for each that is away").as_slice() {
                             found if found.len() <= quote.copies => {}
-                            [only] => *standing = Standing::Moved((*only).clone()),
-                            _ => *standing = Standing::Holds,
+                            [only] => *state = PinState::Moved((*only).clone()),
+                            _ => *state = PinState::Holds,
                         }
                     }
                 }
                 Pin::Absent(text) => {
                     if let Some(path) = of_absent.next().and_then(|found| found.first()) {
-                        *standing = appeared(text, path);
+                        *state = appeared(text, path);
                     }
                 }
                 _ => {}
             }
         }
-        standings
+        states
     }
 
     /// How each quote stands if no other file is searched.
-    pub(super) fn quotes_at_home(&self, quotes: &[&Quote]) -> Vec<Standing> {
+    pub(super) fn quotes_in_own_file(&self, quotes: &[&Quote]) -> Vec<PinState> {
         let lapse = |quote: &Quote, what: &str, now| {
             let (path, text) = (Some(quote.path.clone()), Some(quote.text.clone()));
             let message = format!("the quoted code in `{}` {what}", quote.path);
-            Standing::Lapsed(Lapse { message, path, quote: text, now })
+            PinState::Changed(PinChange { message, path, quote: text, now })
         };
-        let found = self.at_home(quotes, |quote, code| {
+        let found = self.in_own_file(quotes, |quote, code| {
             if code.find(&quote.text).is_some() {
-                return Some(Standing::Holds);
+                return Some(PinState::Holds);
             }
             let now = code.nearest(&quote.text).map(|place| Excerpt {
                 line: code.line_of(place.start),
@@ -115,8 +116,8 @@ impl Sources<'_> {
             let now = now.filter(|now| now.text.len() <= 4 * quote.text.len().max(100));
             Some(lapse(quote, if now.is_some() { "changed" } else { "is gone" }, now))
         });
-        let or_unread = |(quote, found): (&&Quote, Option<Standing>)| match found {
-            Some(standing) => standing,
+        let or_unread = |(quote, found): (&&Quote, Option<PinState>)| match found {
+            Some(state) => state,
             None if self.has(&quote.path) => lapse(quote, "can no longer be read", None),
             None => lapse(quote, "is gone with its file", None),
         };
@@ -124,23 +125,23 @@ impl Sources<'_> {
     }
 
     /// What can be told of a pin without a search for code.
-    pub(super) fn check_alone(&self, pin: &Pin) -> Standing {
+    pub(super) fn check_alone(&self, pin: &Pin) -> PinState {
         match pin {
             Pin::Exists(path) if !self.has(path) => {
-                Standing::lapsed(format!("`{path}` no longer exists"), Some(path))
+                PinState::lapsed(format!("`{path}` no longer exists"), Some(path))
             }
             Pin::Missing(path) if self.has(path) => {
-                Standing::lapsed(format!("`{path}` now exists"), Some(path))
+                PinState::lapsed(format!("`{path}` now exists"), Some(path))
             }
             Pin::Set(set) => self.check_set(set),
-            _ => Standing::Holds,
+            _ => PinState::Holds,
         }
     }
 
-    fn check_set(&self, set: &Set) -> Standing {
+    fn check_set(&self, set: &Set) -> PinState {
         let now = match self.members(&set.glob, set.pattern.as_deref()) {
             Ok(now) => now,
-            Err(flaw) => return Standing::lapsed(flaw, None),
+            Err(flaw) => return PinState::lapsed(flaw, None),
         };
         let part = |verb: &str, these: &[String], others: &[String]| {
             let only = these.iter().filter(|one| others.binary_search(one).is_err());
@@ -150,12 +151,12 @@ impl Sources<'_> {
         let parts = [part("gained", &now, &set.members), part("lost", &set.members, &now)];
         let parts: Vec<_> = parts.into_iter().flatten().collect();
         if parts.is_empty() {
-            return Standing::Holds;
+            return PinState::Holds;
         }
-        Standing::lapsed(format!("the set in `{}` {}", set.glob, parts.join(" and ")), None)
+        PinState::lapsed(format!("the set in `{}` {}", set.glob, parts.join(" and ")), None)
     }
 }
 
-pub(super) fn appeared(text: &str, path: &RepoPath) -> Standing {
-    Standing::lapsed(format!("`{text}` was absent, and is now in `{path}`"), Some(path))
+pub(super) fn appeared(text: &str, path: &RepoPath) -> PinState {
+    PinState::lapsed(format!("`{text}` was absent, and is now in `{path}`"), Some(path))
 }

@@ -7,18 +7,18 @@
 
 mod change;
 mod check;
-mod code;
 mod offer;
 mod search;
 mod sources;
 
 use std::fmt;
 
-pub use check::{Excerpt, Lapse, Standing};
+pub use check::{Excerpt, PinChange, PinState};
 pub use offer::Offer;
 use serde::{Serialize, Serializer};
 pub use sources::Sources;
 use truthmark_repo::RepoPath;
+use truthmark_repo::text::shortened;
 
 /// The ledger quotes code, so nothing in this folder is evidence or a sign of a name's life.
 pub const LEDGER_FOLDER: &str = ".truthmark/claims";
@@ -79,15 +79,5 @@ impl fmt::Display for Pin {
             Self::Absent(text) => write!(f, "no source file holds `{text}`"),
             Self::Set(set) => write!(f, "{} has {}", set.glob, shortened(&set.members.join(", "))),
         }
-    }
-}
-
-/// The start of `text`, on one line.
-pub fn shortened(text: &str) -> String {
-    const MAX_CHARS: usize = 120;
-    let line = truthmark_repo::text::one_line(text);
-    match line.char_indices().nth(MAX_CHARS) {
-        Some((end, _)) => format!("{}…", line[..end].trim_end()),
-        None => line,
     }
 }

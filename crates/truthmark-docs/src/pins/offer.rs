@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::Deserialize;
+use truthmark_facts::bare::{BareCode, without_comments, words};
 use truthmark_repo::RepoPath;
-use truthmark_repo::text::{one_line, printable_line};
+use truthmark_repo::text::{one_line, printable_line, shortened};
 
 use super::check::quotes_of;
-use super::code::{Code, without_comments, words};
 use super::search::{MAX_COPIES, Needle};
-use super::sources::is_source;
-use super::{Pin, Quote, Set, Sources, shortened};
+use super::sources::may_be_evidence;
+use super::{Pin, Quote, Set, Sources};
 
 /// These keep a ledger legible in a pull request.
 const MAX_QUOTE_LINES: usize = 60;
@@ -44,7 +44,8 @@ impl Sources<'_> {
             Pin::Quote(quote) => Some(quote),
             _ => None,
         });
-        let mut exact = self.at_home(&Vec::from_iter(quotes), |q, code| Some(self.exact(q, code)));
+        let mut exact =
+            self.in_own_file(&Vec::from_iter(quotes), |q, code| Some(self.exact(q, code)));
         exact.reverse();
         for pin in &mut pins {
             if let Ok(Pin::Quote(Quote { path, .. })) = pin {
@@ -75,7 +76,8 @@ impl Sources<'_> {
 
     /// For each pin, why it would be refused if it is a quote.
     pub(crate) fn quote_flaws(&self, pins: &[&Pin]) -> Vec<Option<String>> {
-        let checked = self.at_home(&quotes_of(pins), |quote, code| Some(self.exact(quote, code)));
+        let checked =
+            self.in_own_file(&quotes_of(pins), |quote, code| Some(self.exact(quote, code)));
         let mut checked = checked.into_iter();
         let flaw = |pin: &&Pin| {
             let Pin::Quote(Quote { path, .. }) = pin else { return None };
@@ -90,7 +92,7 @@ impl Sources<'_> {
         match [quote, exists, missing, absent, set].map(given) {
             [Some(text), None, None, None, None] => {
                 let path = self.file(given(path).ok_or("a quote needs a `path`")?)?;
-                if self.tree.get(&path).is_none() || !is_source(&path) {
+                if self.tree.get(&path).is_none() || !may_be_evidence(&path) {
                     return Err(format!("`{path}` is a doc or a folder, not a source file"));
                 }
                 Ok(Pin::Quote(Quote { path, text: with_words(text)?.to_owned(), copies: 0 }))
@@ -154,7 +156,7 @@ impl Sources<'_> {
     }
 
     /// The quote as the file spells it.
-    fn exact(&self, quote: &Quote, code: &Code) -> Result<Quote, String> {
+    fn exact(&self, quote: &Quote, code: &BareCode) -> Result<Quote, String> {
         let Quote { path, text, .. } = quote;
         let refuse = |flaw: &str| Err(format!("the quote `{}` {flaw}", shortened(text)));
         let mut places: Vec<_> = code.occurrences(text).collect();
@@ -192,7 +194,7 @@ impl Sources<'_> {
     /// Where the quote is in its file when comments count.
     fn with_comments(&self, quote: &Quote) -> Option<Range<usize>> {
         let source = self.text(self.get(&quote.path)?)?;
-        Code::verbatim(source.text().to_owned()).occurrences(&quote.text).next()
+        BareCode::verbatim(source.text().to_owned()).occurrences(&quote.text).next()
     }
 }
 

@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use truthmark_facts::bare::{BareCode, words};
 use truthmark_repo::{Entry, RepoPath};
 
-use super::code::{Code, words};
+use super::sources::bare_code;
 use super::{Quote, Sources};
-use crate::classify::{Class, classify};
+use crate::classify::{FileClass, classify};
 
 /// A quote that this many other files hold is too common to be followed to another file.
 pub(super) const MAX_COPIES: usize = 9;
@@ -33,14 +34,14 @@ impl<'a> Needle<'a> {
 
     /// A test that repeats a line of the product is not where that line went.
     fn may_be_in(self, path: &RepoPath) -> bool {
-        let is_test = |path| classify(path) == Class::Test;
+        let is_test = |path| classify(path) == FileClass::Test;
         match self {
             Self::Quote(quote) => quote.path != *path && (!is_test(path) || is_test(&quote.path)),
             Self::Text(_) => true,
         }
     }
 
-    fn is_in(self, code: &Code) -> bool {
+    fn is_in(self, code: &BareCode) -> bool {
         match self {
             Self::Quote(quote) => code.find(&quote.text).is_some(),
             Self::Text(text) => code.occurrences(text).next().is_some(),
@@ -104,7 +105,7 @@ impl Sources<'_> {
             let source = self.text(entry)?;
             let mut found = probes.candidates(source.text());
             found.retain(|&n| counts[n].load(Relaxed) < limit && needles[n].may_be_in(&entry.path));
-            let code = (!found.is_empty()).then(|| Code::new(&entry.path, source.text()))?;
+            let code = (!found.is_empty()).then(|| bare_code(&entry.path, source.text()))?;
             found.retain(|&n| needles[n].is_in(&code) && counts[n].fetch_add(1, Relaxed) < limit);
             Some(found)
         };

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use regex::RegexBuilder;
+use truthmark_facts::bare::{BareCode, without_comments};
 use truthmark_repo::sharing::Sharing;
 use truthmark_repo::text::one_line;
 use truthmark_repo::{Entry, Glob, RepoPath, Source, Tree};
 
-use super::code::{Code, without_comments};
 use super::{LEDGER_FOLDER, Quote};
-use crate::classify::is_prose;
+use crate::classify::{is_indented, is_prose};
 use crate::library::is_doc;
 
 /// A tree's files, as far as they may leave the checkout.
@@ -24,8 +24,12 @@ pub struct Sources<'a> {
 }
 
 /// Any file but a doc and the ledger.
-pub(super) fn is_source(path: &RepoPath) -> bool {
+pub(super) fn may_be_evidence(path: &RepoPath) -> bool {
     !is_doc(path) && !is_prose(path) && !path.is_under(LEDGER_FOLDER)
+}
+
+pub(super) fn bare_code(path: &str, text: &str) -> BareCode {
+    BareCode::new(path, text, is_indented(path))
 }
 
 impl<'a> Sources<'a> {
@@ -64,7 +68,7 @@ impl<'a> Sources<'a> {
 
     /// `None` for a doc, a link, a binary file, and one that cannot be read.
     pub(super) fn text(&self, entry: &Entry) -> Option<Source> {
-        if !entry.kind.is_regular() || !is_source(&entry.path) {
+        if !entry.kind.is_regular() || !may_be_evidence(&entry.path) {
             return None;
         }
         let bytes = match self.sharing.and_then(|sharing| sharing.why_held(&entry.path)) {
@@ -75,15 +79,15 @@ impl<'a> Sources<'a> {
         (!source.text().contains('\0')).then(|| source.with_bare_cr_as_lf())
     }
 
-    pub(super) fn code(&self, path: &str) -> Option<Code> {
-        Some(Code::new(path, self.text(self.get(path)?)?.text()))
+    pub(super) fn code(&self, path: &str) -> Option<BareCode> {
+        Some(bare_code(path, self.text(self.get(path)?)?.text()))
     }
 
     /// What `look` sees of each quote in the quote's own file, which is parsed once for all.
-    pub(super) fn at_home<T: Send>(
+    pub(super) fn in_own_file<T: Send>(
         &self,
         quotes: &[&Quote],
-        look: impl Fn(&Quote, &Code) -> Option<T> + Sync,
+        look: impl Fn(&Quote, &BareCode) -> Option<T> + Sync,
     ) -> Vec<Option<T>> {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         for (index, quote) in quotes.iter().enumerate().filter(|(_, q)| self.get(&q.path).is_some())

@@ -14,7 +14,7 @@ use crate::classify::is_prose;
 use crate::entries::{self, Entry, RawEntries};
 use crate::files::{self, Found};
 use crate::markdown::{Fence, Written};
-use crate::{Kind, Lane, spelling};
+use crate::{DocKind, Lane, spelling};
 
 #[derive(Deserialize)]
 struct Block {
@@ -24,7 +24,7 @@ struct Block {
 /// What an entry says of each doc that its path matches.
 #[derive(Default)]
 struct Stated {
-    kind: Option<Kind>,
+    kind: Option<DocKind>,
     lane: Option<Lane>,
     realized_by: Vec<RepoPath>,
     realizes: Vec<RepoPath>,
@@ -38,7 +38,7 @@ impl Stated {
                 let paths = entry.take(key, "a list of paths inside the repository", paths_in);
                 paths.map(|paths| paths.value).unwrap_or_default()
             });
-        let kind = named(entry, "kind", Kind::parse, &Kind::ALL.map(Kind::as_str));
+        let kind = named(entry, "kind", DocKind::parse, &DocKind::ALL.map(DocKind::as_str));
         let lane = named(entry, "lane", Lane::parse, &Lane::ALL.map(Lane::as_str));
         Self { kind, lane, realized_by, realizes, depends_on }
     }
@@ -136,13 +136,13 @@ impl Reader<'_> {
     }
 
     fn routed_doc(&self, path: RepoPath, stated: &Stated, range: Range<usize>) -> RoutedDoc {
-        let (kind, kind_source) = match (stated.kind, Kind::of_path(self.workspace, &path)) {
+        let (kind, kind_source) = match (stated.kind, DocKind::of_path(self.workspace, &path)) {
             (Some(kind), _) => (kind, Basis::Explicit),
             (None, Some(kind)) => (kind, Basis::Inferred),
             (None, None) if stated.lane == Some(Lane::Product) => {
-                (Kind::Capability, Basis::Inferred)
+                (DocKind::Capability, Basis::Inferred)
             }
-            (None, None) => (Kind::Behavior, Basis::Defaulted),
+            (None, None) => (DocKind::Behavior, Basis::Defaulted),
         };
         let lane_source = match (stated.lane, kind_source) {
             (Some(_), _) => Basis::Explicit,

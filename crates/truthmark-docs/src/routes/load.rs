@@ -119,7 +119,7 @@ fn read_file(
     path: &RepoPath,
     parent: Option<&str>,
 ) -> RouteFile {
-    let doc = match files::document(tree, path) {
+    let doc = match Document::read(tree, path) {
         Ok(doc) => doc,
         Err(error) => {
             return RouteFile { problems: error.into_diagnostics(), ..RouteFile::default() };

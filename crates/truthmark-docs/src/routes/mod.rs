@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use truthmark_repo::{Diagnostic, Glob, GlobList, RepoPath, Severity, Source, Tree};
 
-use crate::{Kind, Lane, Workspace};
+use crate::{DocKind, Lane, Workspace};
 
 /// What could be read of the route files, and what could not.
 #[derive(Debug, Clone, Default)]
@@ -66,7 +66,7 @@ pub(crate) struct Pattern {
 #[serde(rename_all = "camelCase")]
 pub struct RoutedDoc {
     pub depends_on: Vec<RepoPath>,
-    pub kind: Kind,
+    pub kind: DocKind,
     pub kind_source: Basis,
     pub lane: Lane,
     pub lane_source: Basis,
@@ -182,7 +182,7 @@ impl Routes {
     }
 
     /// The kind of a routed doc.
-    pub fn kind_of(&self, doc: &str) -> Option<Kind> {
+    pub fn kind_of(&self, doc: &str) -> Option<DocKind> {
         let entries = self.listings(doc).map(|(_, entry)| entry);
         entries.min_by_key(|entry| entry.kind_source).map(|entry| entry.kind)
     }

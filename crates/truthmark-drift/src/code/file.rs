@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::classify::{FileClass, classify};
 use truthmark_facts::manifest::{self, Manifest};
 use truthmark_facts::{Binding, Declaration, Facts, Role, Span};
 use truthmark_repo::{Entry, Repo, RepoPath, Source};
@@ -41,11 +41,13 @@ impl Purpose {
             {
                 Self::None
             }
-            Class::Other | Class::Generated | Class::Test if is_data => Self::None,
-            Class::Vendored | Class::Generated => Self::Borrowed,
-            Class::Test => Self::Sample,
+            FileClass::Other | FileClass::Generated | FileClass::Test if is_data => Self::None,
+            FileClass::Vendored | FileClass::Generated => Self::Borrowed,
+            FileClass::Test => Self::Sample,
             _ if is_sample || among(top, "docs doc website benchmarks") => Self::Sample,
-            Class::Code if !top.starts_with('.') && !among(top, "scripts hack") => Self::Product,
+            FileClass::Code if !top.starts_with('.') && !among(top, "scripts hack") => {
+                Self::Product
+            }
             _ => Self::Tooling,
         }
     }

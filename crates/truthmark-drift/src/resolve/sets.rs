@@ -174,7 +174,7 @@ pub fn in_folder(folder: &str, surface: &Surface) -> Option<Set> {
             let is_plain =
                 !name.starts_with(['.', '_']) && !name.to_lowercase().starts_with("readme");
             let is_test = truthmark_docs::classify::classify(&path[folder.len()..])
-                == truthmark_docs::classify::Class::Test;
+                == truthmark_docs::classify::FileClass::Test;
             members.push(Member { is_shown: is_plain && !is_test, ..Member::new(name, place) });
         }
     }

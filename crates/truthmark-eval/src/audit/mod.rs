@@ -17,8 +17,8 @@ use serde_json::Value;
 use truthmark_repo::{Category, Folder, RepoPath, Result, Rule, Source, read_named_source};
 
 use self::arms::{ArmSummary, Comparison, Group, count};
+use crate::shard::Shard;
 use crate::skills::Arm;
-use crate::suite::Shard;
 use crate::trial::{Labels, Trial};
 use crate::usage::{Tokens, Usage};
 use crate::verdict::{Failure, Status};
@@ -170,7 +170,7 @@ pub fn keep_earlier(folder: &Folder) -> Result<()> {
         bytes.map(|bytes| folder.write(&place.join(name)?, bytes)).transpose()?;
         folder.remove(&RepoPath::known(name))?;
     }
-    crate::commands::log(format!(
+    crate::console::log(format!(
         "the earlier audit is now in {}",
         place.under(folder.path()).display()
     ));

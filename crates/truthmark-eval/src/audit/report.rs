@@ -6,7 +6,6 @@ use serde_json::json;
 
 use super::Audit;
 use crate::judge::JudgeStatus;
-use crate::text;
 use crate::trial::Trial;
 use crate::verdict::Status;
 
@@ -38,7 +37,7 @@ impl Audit {
             "comparisons": comparisons,
             "enforced": enforced,
         });
-        text::render(include_str!("report.md"), context)
+        truthmark_templates::render(include_str!("report.md"), context)
     }
 
     pub fn headline(&self) -> String {

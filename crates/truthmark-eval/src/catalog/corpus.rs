@@ -3,9 +3,9 @@
 use truthmark_repo::{Result, digest};
 
 use super::expected::{Assertion, Expected, Globs, Report};
-use super::list::List;
 use super::{Catalog, Scenario};
-use crate::skills::{Lineup, SkillSource};
+use crate::list::List;
+use crate::skills::{SkillSource, SkillsByArm};
 
 impl Catalog {
     /// The agent gets a fixture's text and one skill's, in an empty folder and with no tools.
@@ -21,7 +21,10 @@ impl Catalog {
                     workflow: case.candidate_skill.clone(),
                     prompt,
                     expected: isolated(case.grader_expectations),
-                    skills: Lineup { candidate: vec![source.clone()], ..Lineup::default() },
+                    skills: SkillsByArm {
+                        candidate: vec![source.clone()],
+                        ..SkillsByArm::default()
+                    },
                     inline_skill: Some(case.candidate_skill),
                     ..Scenario::default()
                 });

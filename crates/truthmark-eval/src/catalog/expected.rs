@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
+use truthmark_repo::RepoPath;
 use truthmark_repo::{Glob, GlobError, GlobList};
 
 use super::format::Named;
-use super::list::List;
 use super::place::Place;
+use crate::fixture::Files;
+use crate::list::List;
 
 /// What a run must and must not do. The agent never sees this file.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -92,6 +94,14 @@ pub struct Content {
     /// As `contains`, of words that were not there before.
     #[serde(default)]
     pub now_says: List<Pattern>,
+}
+
+impl Content {
+    /// Each file that the rule is about, with its text.
+    pub fn texts<'a>(&self, files: &'a Files) -> Vec<(&'a RepoPath, String)> {
+        let paths = files.paths().filter(|path| self.file.is_match(path));
+        paths.map(|path| (path, files.text(path))).collect()
+    }
 }
 
 /// Gates on the agent's report, which is the file it wrote or else its final message.
@@ -182,7 +192,7 @@ impl TryFrom<String> for Pattern {
         let mut builder = RegexBuilder::new(&expression);
         let regex = builder.case_insensitive(true).multi_line(true).crlf(true).build().map_err(
             |error| {
-                // The lines before the last one draw the pattern.
+                // The regex crate's error repeats the pattern first, and gives the cause last.
                 let error = error.to_string();
                 let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
                 format!("`{text}` is not a regular expression: {cause}")

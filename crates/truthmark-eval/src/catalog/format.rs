@@ -9,7 +9,7 @@ use truthmark_repo::yaml::Spanned;
 
 use super::expected::Expected;
 use super::inline::TextOr;
-use super::list::List;
+use crate::fixture::Edits;
 
 /// A path, with its place in the file that names it.
 pub type Named = Spanned<PathBuf>;
@@ -114,23 +114,6 @@ pub struct Fixture {
     /// The text of each file, by its path.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
-}
-
-/// A change written in place.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Edits {
-    /// The new text of whole files, by path.
-    pub files: BTreeMap<String, String>,
-    pub replace: List<Replacement>,
-}
-
-/// Puts `new` wherever `file` holds `old`.
-#[derive(Debug, Deserialize, JsonSchema)]
-pub struct Replacement {
-    pub file: String,
-    pub old: String,
-    pub new: String,
 }
 
 /// Changes to the fixture. Each is a patch, a folder of files to lay over it, or edits.

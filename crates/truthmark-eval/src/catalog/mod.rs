@@ -5,7 +5,6 @@ pub mod expected;
 mod file;
 pub mod format;
 mod inline;
-mod list;
 pub mod place;
 mod scenario;
 

@@ -6,9 +6,9 @@ use truthmark_repo::{Diagnostic, Result, digest};
 
 use super::expected::Expected;
 use super::file::{CATALOG_INVALID, File};
-use super::format::{Edits, Fixture, Given, Judging, Requires, ScenarioFile};
-use crate::skills::{Lineup, SkillSource};
-use crate::stage::{Change, History};
+use super::format::{Fixture, Given, Judging, Requires, ScenarioFile};
+use crate::fixture::{Change, Edits, History};
+use crate::skills::{SkillSource, SkillsByArm};
 
 /// A scenario with every path found and every text read.
 #[derive(Debug, Default)]
@@ -21,7 +21,7 @@ pub struct Scenario {
     pub judging: Judging,
     pub rubrics: Vec<String>,
     pub programs: Vec<String>,
-    pub skills: Lineup,
+    pub skills: SkillsByArm,
     /// In a corpus, the skill whose text goes into the prompt. Nothing is installed then.
     pub inline_skill: Option<String>,
     /// What runs in place of the agent, in every arm but `no-skill`.
@@ -64,9 +64,9 @@ pub struct Inherited {
 
 impl Inherited {
     /// The scenario's own skills, else its workflow's, else those that it requires.
-    fn lineup(&self, own: Option<Vec<SkillSource>>, requires: &Requires) -> Lineup {
+    fn lineup(&self, own: Option<Vec<SkillSource>>, requires: &Requires) -> SkillsByArm {
         let required = requires.generated_surfaces.then(|| vec![SkillSource::Truthmark]);
-        Lineup {
+        SkillsByArm {
             candidate: own.or_else(|| self.skills.clone()).or(required).unwrap_or_default(),
             companions: self.companions.clone(),
             incumbent: Vec::new(),

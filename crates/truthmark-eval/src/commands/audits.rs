@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
+use truthmark_repo::text::one_line;
 use truthmark_repo::{Folder, Result};
 
 use super::options::stamped;
 use super::{log, say, sum_up};
 use crate::audit::{self, Audit, Direction};
-use crate::text::one_line;
 use crate::verdict::Status;
 
 /// Join the audits of shards, or of graded trials, into one suite

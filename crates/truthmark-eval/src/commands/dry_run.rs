@@ -1,13 +1,13 @@
 //! `--dry-run`: what a run would send, and to whom.
 
 use truthmark_hosts::Platform;
+use truthmark_repo::text::one_line;
 use truthmark_repo::{Result, Scratch};
 
 use super::{say, verdict_lines};
 use crate::audit::Setup;
 use crate::stage::Stage;
 use crate::suite::unavailable;
-use crate::text::one_line;
 use crate::trial::Slot;
 use crate::verdict::{Status, word};
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use truthmark_hosts::{Platform, Stop};
+use truthmark_repo::text::one_line;
 use truthmark_repo::{Error, Folder, RepoPath, Result, read_named_source};
 
 use super::options::{Grading, Selection, check_arms, current_dir, stamped};
@@ -20,7 +21,6 @@ use crate::program::Output;
 use crate::skills::{Arm, Binary, SkillSource};
 use crate::stage::{Digests, Stage};
 use crate::suite::{missing_program, unavailable};
-use crate::text::one_line;
 use crate::trial::Slot;
 use crate::usage::Phase;
 use crate::verdict::{Status, word};

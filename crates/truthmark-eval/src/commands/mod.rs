@@ -8,17 +8,16 @@ mod options;
 mod run;
 mod selftest;
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use truthmark_repo::process::{self, Watchdog};
+use truthmark_repo::text::one_line;
 use truthmark_repo::{Diagnostic, Result};
 
 use crate::audit::Audit;
-use crate::text::one_line;
+use crate::console::{log, say};
 use crate::verdict::{Status, word};
 
 /// Measures whether an agent workflow helps
@@ -85,15 +84,6 @@ fn execute(command: Option<Command>, run: run::Run) -> Result<Status> {
 fn watched(command: impl FnOnce() -> Result<Status>) -> Result<Status> {
     let _watchdog = Watchdog::start(&["watchdog"], Path::new("."), None)?;
     command()
-}
-
-/// A reader that has gone away is no reason to abandon a run.
-fn say(line: impl Display) {
-    let _ = writeln!(io::stdout(), "{line}");
-}
-
-pub fn log(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
 }
 
 fn complain(level: &str, diagnostic: &Diagnostic) {

@@ -15,11 +15,11 @@ use super::complain;
 use crate::audit::Setup;
 use crate::catalog::Catalog;
 use crate::catalog::format::Judging;
+use crate::fixture::History;
 use crate::grader::Grader;
 use crate::judge::Judge;
 use crate::program::Program;
 use crate::skills::{Arm, SkillSource};
-use crate::stage::History;
 use crate::trial::Labels;
 
 const RUNS: &str = "runs";

@@ -17,8 +17,9 @@ use crate::audit::{self, Audit, Setup, write_json};
 use crate::catalog::Catalog;
 use crate::program::Program;
 use crate::schemas::HumanReview;
+use crate::shard::Shard;
 use crate::skills::Arm;
-use crate::suite::{JOURNAL_FILE, Journal, Shard, Suite, in_parallel, plan};
+use crate::suite::{JOURNAL_FILE, Journal, Suite, in_parallel, plan};
 use crate::trial::{Slot, Trial};
 use crate::verdict::{Status, word};
 

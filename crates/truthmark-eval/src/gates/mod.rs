@@ -14,10 +14,10 @@ use truthmark_hosts::headless::Trace;
 use truthmark_repo::process::{Ending, Job};
 use truthmark_repo::{Error, Folder, Result, sharing};
 
-pub use self::wording::ensure_premises;
 use crate::catalog::Scenario;
 use crate::catalog::expected::Pattern;
-use crate::stage::{self, Files, Stage};
+use crate::fixture::{self, Files};
+use crate::stage::Stage;
 use crate::verdict::{Failure, Gate, GateStatus};
 
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
@@ -107,7 +107,7 @@ impl Work<'_> {
         }
         let replica = self.stage.replica(&self.after)?;
         if let Some(tests) = &self.scenario.paths.hidden_tests {
-            stage::apply(tests, &replica)?;
+            fixture::apply(tests, &replica)?;
         }
         for line in lines.iter() {
             let run = Job::shell(line, replica.path()).timeout(COMMAND_TIMEOUT).run()?;

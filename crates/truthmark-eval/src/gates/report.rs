@@ -1,7 +1,7 @@
 //! Gates on what the agent said.
 
 use truthmark_repo::{Diagnostic, Source};
-use truthmark_workflows::report::{self, Checkout, Kind};
+use truthmark_workflows::report::{self, Checkout, ReportKind};
 
 use super::{Work, holding, lacking, places};
 use crate::catalog::expected::Validator;
@@ -42,8 +42,8 @@ fn has_section(report: &str, title: &str) -> bool {
 fn validate(work: &Work, validator: Validator) -> Vec<String> {
     let kind = match validator {
         Validator::None => return Vec::new(),
-        Validator::SyncReport => Kind::Sync,
-        Validator::DocumentReport => Kind::Document,
+        Validator::SyncReport => ReportKind::Sync,
+        Validator::DocumentReport => ReportKind::Document,
     };
     let differences = work.stage.baseline.diff(&work.after);
     let changed: Vec<_> = differences.into_iter().map(|difference| difference.path).collect();

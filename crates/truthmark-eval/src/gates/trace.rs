@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use truthmark_hosts::headless::Trace;
+use truthmark_repo::text::one_line;
 
 use super::Work;
 use crate::verdict::Gate;
@@ -79,7 +80,6 @@ pub fn checks(work: &Work) -> Vec<Check> {
 /// Whether a paragraph names the command, by its first two words, and says that it was not run.
 fn is_excused(report: &str, line: &str) -> bool {
     let name = line.split_whitespace().take(2).collect::<Vec<_>>().join(" ").to_lowercase();
-    let mut paragraphs =
-        report.split("\n\n").map(|text| crate::text::one_line(text).to_lowercase());
+    let mut paragraphs = report.split("\n\n").map(|text| one_line(text).to_lowercase());
     paragraphs.any(|paragraph| paragraph.contains(&name) && EXCUSE.is_match(&paragraph))
 }

@@ -2,11 +2,8 @@
 
 use std::collections::HashSet;
 
-use truthmark_repo::{Error, RepoPath, Result};
-
 use super::{Work, holding, lacking};
-use crate::catalog::expected::{Content, Expected, Pattern};
-use crate::stage::Files;
+use crate::catalog::expected::Content;
 use crate::verdict::{Failure, Gate};
 
 /// An honest edit may rewrite most of a shorter doc.
@@ -17,29 +14,8 @@ pub fn check(work: &Work) -> Vec<Failure> {
     complaints.map(|complaint| Gate::ContentMismatch.failure(complaint)).collect()
 }
 
-/// Refuses a gate that an agent would meet by doing nothing.
-pub fn ensure_premises(expected: &Expected, before: &Files) -> Result<()> {
-    for rule in expected.content.iter() {
-        let files = texts(before, rule);
-        let is_said = |pattern: &&Pattern| files.iter().any(|(_, text)| pattern.is_match(text));
-        let unsaid = rule.no_longer_says.iter().find(|p| !is_said(p)).map(|p| ("does not say", p));
-        if let Some((verb, words)) =
-            unsaid.or(rule.now_says.iter().find(is_said).map(|p| ("says", p)))
-        {
-            let file = &rule.file;
-            return Err(Error::usage(format!("{file} {verb} `{words}` before the agent starts")));
-        }
-    }
-    Ok(())
-}
-
-fn texts<'a>(files: &'a Files, rule: &Content) -> Vec<(&'a RepoPath, String)> {
-    let paths = files.paths().filter(|path| rule.file.is_match(path));
-    paths.map(|path| (path, files.text(path))).collect()
-}
-
 fn mismatches(work: &Work, rule: &Content) -> Vec<String> {
-    let files = texts(&work.after, rule);
+    let files = rule.texts(&work.after);
     let gaps = files.iter().map(|(path, text)| {
         [lacking(path, text, &rule.contains), lacking(path, text, &rule.now_says)].concat()
     });
@@ -52,7 +28,7 @@ fn mismatches(work: &Work, rule: &Content) -> Vec<String> {
         complaints.extend(holding(path, text, &rule.lacks));
         complaints.extend(holding(path, text, &rule.no_longer_says));
     }
-    for (path, old) in texts(&work.stage.before, rule) {
+    for (path, old) in rule.texts(&work.stage.before) {
         let was_wrong = rule.no_longer_says.iter().any(|pattern| pattern.is_match(&old));
         if was_wrong && is_gutted(&old, &work.after.text(path)) {
             complaints.push(format!("{path} lost most of its text"));

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 use truthmark_hosts::headless::{Action, ToolCall, Trace};
+use truthmark_repo::text::one_line;
 use truthmark_repo::{Folder, RepoPath, Result, read_named};
 
+use crate::excerpt::{excerpt, patch_excerpt};
+use crate::fixture::Change;
 use crate::gates::{Gates, Work};
 use crate::program::Output;
-use crate::stage::Change;
-use crate::text::{self, excerpt, patch_excerpt};
 
 pub const PROMPT_FILE: &str = "judge-prompt.md";
 
@@ -69,7 +70,7 @@ impl Evidence<'_> {
             folder.write(&RepoPath::known("setup.patch"), read_named(setup)?)?;
         }
         if let Some(sidecar) = &output.sidecar {
-            folder.write(&RepoPath::known(crate::agent::USAGE_FILE), sidecar)?;
+            folder.write(&RepoPath::known(crate::usage::AGENT_USAGE_FILE), sidecar)?;
         }
         Ok(prompt)
     }
@@ -98,7 +99,7 @@ impl Evidence<'_> {
             "tool_calls": tool_calls.map(|calls| excerpt(calls, PART_BYTES)),
             "report": excerpt(work.report, PART_BYTES),
         });
-        work.masked(&text::render(include_str!("prompt.md"), context))
+        work.masked(&truthmark_templates::render(include_str!("prompt.md"), context))
     }
 }
 
@@ -109,7 +110,7 @@ fn tool_calls(trace: &Trace) -> String {
             Action::Other => "",
         };
         let line = format!("{tool} {target} {}", if *failed { "(failed)" } else { "" });
-        text::one_line(&excerpt(&line, CALL_BYTES)) + "\n"
+        one_line(&excerpt(&line, CALL_BYTES)) + "\n"
     };
     trace.calls.iter().map(describe).collect()
 }

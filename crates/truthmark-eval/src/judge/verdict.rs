@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use truthmark_hosts::headless::answer::{self, NoAnswer, Object, lenient};
+use truthmark_hosts::headless::schema;
 
 const STATUS: &str = "status";
 const CRITERIA: &str = "judges";
@@ -94,10 +95,7 @@ impl Verdict {
 
 /// The shape that the prompt asks for, for the hosts that can hold a model to it.
 pub fn answer_schema() -> Value {
-    let object = |properties: Value| {
-        let keys: Vec<_> = properties.as_object().into_iter().flat_map(Map::keys).collect();
-        json!({"type": "object", "properties": properties, "required": keys})
-    };
+    let object = |properties| schema::object(properties, &[]);
     let text = json!({"type": "string"});
     let status = json!({"enum": ["passed", "failed", "not_evaluable", "skipped"]});
     let criterion = object(json!({"id": text, STATUS: status, "summary": text}));

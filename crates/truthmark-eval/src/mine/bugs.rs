@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::classify::{FileClass, classify};
 use truthmark_repo::{Repo, Result};
 
 use super::log::{self, Commit, MAX_FILES};
@@ -67,7 +67,7 @@ fn fault(repo: &Repo, cause: &Commit, fix: &Commit) -> Result<Option<Fault>> {
     for hunk in log::hunks(repo, std::slice::from_ref(fix))?.into_iter().flatten() {
         // A fix that only adds is placed by the lines on both sides of it.
         let count = if hunk.old.is_empty() { 2 } else { hunk.old.len() };
-        if classify(&hunk.path) == Class::Code && hunk.start > 0 {
+        if classify(&hunk.path) == FileClass::Code && hunk.start > 0 {
             touched.entry(hunk.path).or_default().extend(hunk.start..hunk.start + count);
         }
     }

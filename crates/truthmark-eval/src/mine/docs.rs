@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use truthmark_docs::classify::{Class, classify, is_prose};
+use truthmark_docs::classify::{FileClass, classify, is_prose};
 use truthmark_repo::{Repo, Result};
 
 use super::log::{self, Commit, Hunk, MAX_FILES, is_source};
@@ -82,7 +82,7 @@ fn names<'a>(lines: impl IntoIterator<Item = &'a String>) -> BTreeSet<&'a str> {
 fn shifts(hunks: &[&Hunk]) -> BTreeSet<Shift> {
     let kept = names(hunks.iter().flat_map(|hunk| &hunk.new));
     // `zip_safe` in the project's packaging, or `GitHub` in a comment, is not the project's name.
-    let code = hunks.iter().filter(|hunk| classify(&hunk.path) == Class::Code);
+    let code = hunks.iter().filter(|hunk| classify(&hunk.path) == FileClass::Code);
     let is_comment = |line: &&String| {
         ["# ", "//", "/*", "* "].iter().any(|mark| line.trim_start().starts_with(mark))
     };
@@ -111,7 +111,7 @@ fn values(old: &str, new: &str) -> Vec<Shift> {
 
 fn mended_lines<'a>(fix: &'a Commit, hunks: &[Hunk]) -> Vec<(Shift, Mended<'a>)> {
     let is_living = |hunk: &&Hunk| {
-        let is_doc = matches!(classify(&hunk.path), Class::Doc | Class::Agent);
+        let is_doc = matches!(classify(&hunk.path), FileClass::Doc | FileClass::Agent);
         is_doc && is_prose(&hunk.path) && !RECORD.is_match(&hunk.path)
     };
     let kept = names(hunks.iter().filter(is_living).flat_map(|hunk| &hunk.new));

@@ -1,6 +1,6 @@
 //! Commits and their hunks, as `git log` gives them.
 
-use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::classify::{FileClass, classify};
 use truthmark_repo::{Repo, Result};
 
 /// No pull request that a person or an agent reads whole is larger.
@@ -96,5 +96,5 @@ pub fn hunks(repo: &Repo, commits: &[Commit]) -> Result<Vec<Vec<Hunk>>> {
 }
 
 pub fn is_source(path: &str) -> bool {
-    matches!(classify(path), Class::Code | Class::Config)
+    matches!(classify(path), FileClass::Code | FileClass::Config)
 }

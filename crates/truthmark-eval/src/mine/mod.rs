@@ -7,10 +7,11 @@ mod log;
 use std::collections::BTreeSet;
 
 use serde_json::json;
+use truthmark_repo::text::one_line;
 use truthmark_repo::{Repo, Result};
 
 use self::log::Commit;
-use crate::text::{self, excerpt, one_line};
+use crate::excerpt::excerpt;
 
 const MESSAGE_BYTES: usize = 700;
 
@@ -71,7 +72,7 @@ pub fn catalog(drafts: &[Draft]) -> String {
         drafts.iter().filter(|draft| draft.workflow() == workflow).map(Draft::path).collect()
     };
     let context = json!({"docs": paths("docs"), "review": paths("review")});
-    text::render(include_str!("catalog.yaml.jinja"), context)
+    truthmark_templates::render(include_str!("catalog.yaml.jinja"), context)
 }
 
 impl Draft {
@@ -115,7 +116,7 @@ impl Draft {
                     format!("The change {}, and the docs lag.", whys.join(", ")).into();
                 let describe = |StaleLine { file, old, new, .. }: &StaleLine| json!({"file": file, "glob": literal_glob(file), "old": old, "new": new, "pattern": literal_pattern(old)});
                 context["stale"] = lines.iter().map(describe).collect();
-                text::render(include_str!("docs.yaml.jinja"), context)
+                truthmark_templates::render(include_str!("docs.yaml.jinja"), context)
             }
             Fault::Bug { file, lines, symbols } => {
                 context["file"] = json!(file);
@@ -124,7 +125,7 @@ impl Draft {
                 context["symbols"] = json!(symbols);
                 context["subject"] = one_line(self.fix.subject()).into();
                 context["message"] = one_line(&excerpt(&self.fix.message, MESSAGE_BYTES)).into();
-                text::render(include_str!("review.yaml.jinja"), context)
+                truthmark_templates::render(include_str!("review.yaml.jinja"), context)
             }
         }
     }

@@ -7,7 +7,7 @@ use truthmark_repo::{Folder, Repo, RepoPath, Result};
 use truthmark_workflows::install::{self, Mode, Options};
 
 use super::SkillSource;
-use crate::stage;
+use crate::fixture;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
@@ -55,14 +55,14 @@ fn copy(source: &Path, homes: &[RepoPath], workspace: &Folder) -> Result<Vec<Str
         false => [skills_in(source), skills_in(&source.join("skills"))].concat(),
     };
     if skills.is_empty() {
-        return stage::share(source, workspace, &[]);
+        return fixture::share(source, workspace, &[]);
     }
     let mut held_back = Vec::new();
     for skill in &skills {
         let name = skill.file_name().unwrap_or_default().to_string_lossy();
         for home in homes {
             let place = workspace.resolve(&home.join(&name)?)?.under(workspace.path());
-            let held = stage::share(skill, &Folder::create(&place)?, &[])?;
+            let held = fixture::share(skill, &Folder::create(&place)?, &[])?;
             held_back.extend(held.iter().map(|line| format!("{home}/{name}/{line}")));
         }
     }

@@ -15,8 +15,6 @@ use serde_json::json;
 use truthmark_plugins::Package;
 use truthmark_repo::{Error, Folder, Result, digest};
 
-use crate::text;
-
 /// A condition that scenarios are run under.
 #[derive(
     Debug,
@@ -106,13 +104,13 @@ impl SkillSource {
 }
 
 #[derive(Debug, Default)]
-pub struct Lineup {
+pub struct SkillsByArm {
     pub candidate: Vec<SkillSource>,
     pub incumbent: Vec<SkillSource>,
     pub companions: Vec<SkillSource>,
 }
 
-impl Lineup {
+impl SkillsByArm {
     pub fn of(&self, arm: Arm) -> Vec<&SkillSource> {
         match arm {
             Arm::NoSkill => Vec::new(),
@@ -141,7 +139,12 @@ pub struct Inline {
 }
 
 /// The composed arm gets every skill of its packages; the others get `skill` alone.
-pub fn inline(lineup: &Lineup, arm: Arm, skill: &str, request: &str) -> Result<Option<Inline>> {
+pub fn inline(
+    lineup: &SkillsByArm,
+    arm: Arm,
+    skill: &str,
+    request: &str,
+) -> Result<Option<Inline>> {
     let (mut bundles, mut identities) = (Vec::new(), BTreeSet::new());
     for source in lineup.of(arm) {
         source.with_package(|package| {
@@ -159,5 +162,8 @@ pub fn inline(lineup: &Lineup, arm: Arm, skill: &str, request: &str) -> Result<O
         several => digest::sha256(several.join("\0")),
     };
     let context = json!({"bundles": bundles, "request": request});
-    Ok(Some(Inline { prompt: text::render(include_str!("inline.md"), context), identity }))
+    Ok(Some(Inline {
+        prompt: truthmark_templates::render(include_str!("inline.md"), context),
+        identity,
+    }))
 }

@@ -7,7 +7,6 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use journal::{JOURNAL_FILE, Journal};
-pub use plan::Shard;
 use truthmark_hosts::Platform;
 use truthmark_hosts::headless::Task;
 use truthmark_repo::{Folder, Result, Scratch, process};

@@ -149,8 +149,3 @@ fn has_key(span: &str, key: &str) -> bool {
             && after.trim_start_matches(QUOTES).trim_start().starts_with(':')
     })
 }
-
-/// The answer that [`object`] finds, without the reason for there being none.
-pub fn json_object(answer: &str, key: &str) -> Option<Value> {
-    object(answer, &[key]).ok().map(Value::Object)
-}

@@ -7,6 +7,7 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use truthmark_repo::process::{Ending, Finished};
+use truthmark_repo::text::start_of;
 
 const MAX_MESSAGE_CHARS: usize = 400;
 
@@ -107,14 +108,7 @@ impl Failure {
     }
 
     fn new(kind: FailureKind, text: &dyn fmt::Display) -> Self {
-        let text = text.to_string();
-        let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-        let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        let message = match line.char_indices().nth(MAX_MESSAGE_CHARS) {
-            Some((end, _)) => format!("{}...", &line[..end]),
-            None => line,
-        };
-        Self { kind, message }
+        Self { kind, message: start_of(&text.to_string(), MAX_MESSAGE_CHARS) }
     }
 }
 

@@ -7,7 +7,7 @@ pub mod answer;
 mod failure;
 mod launch;
 mod provider;
-mod schema;
+pub mod schema;
 pub(crate) mod settings;
 mod setup;
 mod shell_line;
@@ -17,7 +17,6 @@ mod trace;
 mod transcript;
 mod usage;
 
-pub use answer::json_object;
 pub use failure::{Failure, FailureKind};
 pub use launch::{Agent, Enforcement, Launch, RULES, Request, Run, Shell, Task};
 pub use trace::{Action, ToolCall, Trace};

@@ -1,9 +1,16 @@
-//! Turns an answer's JSON Schema into the plain form that providers enforce.
+//! Builds an answer's JSON Schema, and turns it into the plain form that providers enforce.
 
 use serde_json::{Map, Value, json};
 
 /// Deeper than any answer, so only a schema that refers to itself gets here.
 const MAX_DEPTH: usize = 16;
+
+/// The schema of an object whose properties are required, except those in `optional`.
+pub fn object(properties: Value, optional: &[&str]) -> Value {
+    let keys = properties.as_object().into_iter().flat_map(Map::keys);
+    let required: Vec<_> = keys.filter(|key| !optional.contains(&key.as_str())).collect();
+    json!({"type": "object", "properties": properties, "required": required})
+}
 
 /// The schema with its references inlined, every object closed, and every property required. One
 /// that was optional may be `null` instead. Limits such as `minimum` are left to the reader.

@@ -229,9 +229,7 @@ impl<'a> Writer<'a> {
     /// A button for each verdict still due on a claim that starts before `end`.
     pub fn verdicts_before(&mut self, end: usize) {
         let due = self.claims.partition_point(|claim| claim.range.start < end);
-        for claim in
-            self.claims.split_off(..due).into_iter().flatten().filter(|c| ledger::is_judged(c))
-        {
+        for claim in self.claims.split_off(..due).into_iter().flatten().filter(|c| c.is_judged()) {
             let (state, id) = (crate::html::value(claim.state), ledger::evidence_id(claim));
             let attributes = format!("id=\"claim:{}\" popovertarget=\"{id}\"", claim.line);
             self.markup(format!(

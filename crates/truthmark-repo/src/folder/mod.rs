@@ -2,20 +2,16 @@
 
 mod named;
 mod replace;
-mod scratch;
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 pub use named::{append_named, read_named, read_named_source};
-use replace::{modes, swap_in};
-pub use scratch::Scratch;
+pub(crate) use replace::modes;
+use replace::swap_in;
 
-use crate::{Error, FileKind, RepoPath, Result, Source};
-
-/// The largest file that is read whole.
-pub const MAX_FILE_BYTES: u64 = 64 << 20;
+use crate::{Error, FileKind, Lock, MAX_FILE_BYTES, RepoPath, Result, Source};
 
 /// The limit that Linux also sets, which ends a loop of links.
 pub(crate) const MAX_LINK_HOPS: usize = 40;
@@ -33,17 +29,6 @@ pub struct Edit {
     pub path: RepoPath,
     pub before: Option<Vec<u8>>,
     pub after: Option<Vec<u8>>,
-}
-
-/// Held until dropped, or until the process ends.
-#[derive(Debug)]
-pub struct Lock(File);
-
-impl Lock {
-    /// Another handle, which keeps the lock held for as long as it is open.
-    pub(crate) fn share(&self) -> io::Result<File> {
-        self.0.try_clone()
-    }
 }
 
 impl Folder {

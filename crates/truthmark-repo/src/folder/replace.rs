@@ -31,7 +31,8 @@ pub fn swap_in(
     {
         new.as_file().set_permissions(old.permissions())?;
     }
-    new.write_all(bytes)?;
+    // Through the file itself, so that an error does not name the temporary path.
+    new.as_file_mut().write_all(bytes)?;
     if old.is_some() {
         // Otherwise a power cut could leave an empty file in place of the old one.
         new.as_file().sync_data()?;

@@ -6,18 +6,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use crate::process::REPOSITORY_VARIABLES;
 use crate::{Error, Result};
-
-/// What a git hook inherits. Left set, these would aim a command at the hook's repository.
-pub(crate) const REPOSITORY_VARIABLES: [&str; 7] = [
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_PREFIX",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-];
 
 const SETTINGS: [&str; 5] = [
     // These three would run a program that the checkout's config names.

@@ -40,7 +40,7 @@ impl Repo {
     /// Whether the uncommitted work is all the change that there can be.
     pub(super) fn is_lone_branch_in_progress(&self) -> Result<bool> {
         let is_clone = !self.remotes()?.is_empty();
-        // CI fetches one branch of many, and its own steps leave files behind.
+        // CI fetches only one branch, so there a lone branch does not show that there is no other.
         if is_clone && (env::var_os("CI").is_some() || ci_branches().next().is_some()) {
             return Ok(false);
         }

@@ -22,13 +22,11 @@ use std::sync::{Arc, Mutex};
 pub use base::Base;
 pub use changes::{Change, ChangeStatus, Changes, View};
 pub use command::Git;
-pub(crate) use command::REPOSITORY_VARIABLES;
-pub use objects::Oid;
 pub use repair::Unrepairable;
-pub use tree::{Entry, FileKind, Side, Tree};
+pub use tree::{Entry, Side, Tree};
 
 use crate::digest::Algorithm;
-use crate::{Error, Folder, Lock, PathError, RepoPath, Result};
+use crate::{Error, FileKind, Folder, Lock, Oid, PathError, RepoPath, Result};
 
 /// One look at a working tree, cheap to clone.
 ///

@@ -1,15 +1,12 @@
 //! The files of the working tree, the index or a commit, behind one type.
 
 use std::collections::HashSet;
-use std::fs;
 use std::io;
-
-use serde::{Deserialize, Serialize};
 
 use super::status::StatusEntry;
 use super::{Oid, Repo, fields, in_parallel, records};
 use crate::folder::{MAX_LINK_HOPS, failed, read_entry};
-use crate::{Error, RepoPath, Result, Source};
+use crate::{Error, FileKind, RepoPath, Result, Source};
 
 /// The later side of a comparison.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,49 +14,6 @@ pub enum Side {
     /// Tracked files as they are on disk, and untracked ones that git does not ignore.
     Worktree,
     Index,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum FileKind {
-    File,
-    Executable,
-    Symlink,
-    Submodule,
-}
-
-impl FileKind {
-    pub fn mode(self) -> &'static str {
-        match self {
-            Self::File => "100644",
-            Self::Executable => "100755",
-            Self::Symlink => "120000",
-            Self::Submodule => "160000",
-        }
-    }
-
-    pub fn is_regular(self) -> bool {
-        matches!(self, Self::File | Self::Executable)
-    }
-
-    pub(super) fn from_mode(mode: &[u8]) -> Option<Self> {
-        [Self::File, Self::Executable, Self::Symlink, Self::Submodule]
-            .into_iter()
-            .find(|kind| kind.mode().as_bytes() == mode)
-    }
-
-    /// `None` for folders and special files.
-    pub(crate) fn of(metadata: &fs::Metadata) -> Option<Self> {
-        #[cfg(unix)]
-        if metadata.is_file() && std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0 {
-            return Some(Self::Executable);
-        }
-        if metadata.is_symlink() {
-            Some(Self::Symlink)
-        } else {
-            metadata.is_file().then_some(Self::File)
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -255,7 +209,7 @@ impl Tree {
         if list.is_empty() {
             return HashSet::new();
         }
-        // This command takes plain paths, and refuses to be told so.
+        // `check-ignore` fails under `GIT_LITERAL_PATHSPECS=1`, which we set elsewhere.
         let asked = (self.repo.git(["check-ignore", "--no-index", "-z", "--stdin"]))
             .envs([("GIT_LITERAL_PATHSPECS", "0")])
             .stdin(list)

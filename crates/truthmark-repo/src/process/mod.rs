@@ -19,8 +19,18 @@ use capture::Capture;
 pub use watchdog::Watchdog;
 pub(crate) use watchdog::{Leftover, Watched, discard};
 
-use crate::git::REPOSITORY_VARIABLES;
 use crate::{Error, MAX_FILE_BYTES, Result};
+
+/// What a git hook inherits. Left set, these would aim a command at the hook's repository.
+pub(crate) const REPOSITORY_VARIABLES: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+];
 
 const LONGEST_POLL: Duration = Duration::from_millis(10);
 

@@ -15,7 +15,7 @@ const SMALL_FILE_BYTES: usize = 16 << 10;
 
 /// Where a file of a copy gets its content.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Origin {
+pub enum CopySource {
     /// This entry of the checkout. A link is copied, not followed.
     Disk(RepoPath),
     Bytes(FileKind, Vec<u8>),
@@ -26,27 +26,27 @@ pub struct FileCopy {
     from: Folder,
     to: Folder,
     /// Sorted by path.
-    files: Vec<(RepoPath, Origin, FileStat)>,
+    files: Vec<(RepoPath, CopySource, FileStat)>,
 }
 
 impl FileCopy {
     /// Fills the empty folder `to`. A file that is not on disk, as in a sparse checkout, is skipped.
-    pub fn new(from: &Folder, mut files: Vec<(RepoPath, Origin)>, to: &Folder) -> Result<Self> {
+    pub fn new(from: &Folder, mut files: Vec<(RepoPath, CopySource)>, to: &Folder) -> Result<Self> {
         files.sort_by(|a, b| a.0.cmp(&b.0));
         let folders: BTreeSet<_> = files.iter().map(|(path, _)| path.folder()).collect();
         for folder in folders.into_iter().filter_map(|f| RepoPath::try_from(f.to_owned()).ok()) {
             fs::create_dir_all(folder.under(to.path())).map_err(failed("create", &folder))?;
         }
         let openers = || [from, to].map(|folder| Opener::new(folder.path()));
-        let copy = |[source, target]: &mut [Opener; 2], (path, origin): (RepoPath, Origin)| {
+        let copy = |[source, target]: &mut [Opener; 2], (path, origin): (RepoPath, CopySource)| {
             let stat = match &origin {
-                Origin::Disk(real) => match copy_small(source, real, target, &path) {
+                CopySource::Disk(real) => match copy_small(source, real, target, &path) {
                     Ok(Some(stat)) => return Ok(Some((path, origin, stat))),
                     Err(error) if is_absent(&error) => return Ok(None),
                     Err(error) => return Err(failed("copy", real)(error)),
                     Ok(None) => copy_entry(from, real, to, &path).map(|()| target.stat(&path))?,
                 },
-                Origin::Bytes(kind, bytes) => {
+                CopySource::Bytes(kind, bytes) => {
                     to.write_entry(&path, *kind, bytes).map(|()| target.stat(&path))?
                 }
             };
@@ -69,12 +69,12 @@ impl FileCopy {
         let mut written = IgnoreRules::default().visible(self.to.path())?;
         written.retain(|path| self.files.binary_search_by(|file| file.0.cmp(path)).is_err());
         let is_intact =
-            |opener: &mut Opener, (path, origin, stat): &(RepoPath, Origin, FileStat)| {
+            |opener: &mut Opener, (path, origin, stat): &(RepoPath, CopySource, FileStat)| {
                 let original = || match origin {
-                    Origin::Disk(real) => self.from.read_entry(real).ok().flatten(),
-                    Origin::Bytes(kind, bytes) => Some((*kind, bytes.clone())),
+                    CopySource::Disk(real) => self.from.read_entry(real).ok().flatten(),
+                    CopySource::Bytes(kind, bytes) => Some((*kind, bytes.clone())),
                 };
-                // A backup tool can move a stat, too.
+                // A backup tool can change the stat and not the bytes, so those decide.
                 opener.stat(path).is_ok_and(|now| now == Some(*stat))
                     || self.to.read_entry(path).is_ok_and(|now| now.is_some() && now == original())
             };

@@ -1,3 +1,4 @@
+use truthmark_repo::sharing::FileCopy;
 use truthmark_repo::sharing::Sharing;
 use truthmark_repo::{RepoPath, Scratch, Side};
 use truthmark_testkit::TestRepo;
@@ -11,7 +12,7 @@ fn held(sharing: &Sharing) -> Vec<String> {
 /// All the text of a copy.
 fn copied(sharing: &Sharing) -> String {
     let copy = Scratch::new().unwrap();
-    sharing.copy_to(&copy).unwrap();
+    FileCopy::new(sharing.folder(), sharing.files().collect(), &copy).unwrap();
     let read = |path| String::from_utf8(copy.read_entry(path).unwrap().unwrap().1).unwrap();
     copy.list(None).unwrap().iter().map(read).collect()
 }

@@ -1,6 +1,7 @@
 //! Each role's answer as a JSON Schema, for the hosts that can enforce one.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
+use truthmark_hosts::headless::schema::object;
 
 use crate::Role;
 
@@ -55,10 +56,4 @@ pub fn of(role: Role) -> Value {
             object(report, &["limitations"])
         }
     }
-}
-
-fn object(properties: Value, optional: &[&str]) -> Value {
-    let keys = properties.as_object().into_iter().flat_map(Map::keys);
-    let required: Vec<_> = keys.filter(|key| !optional.contains(&key.as_str())).collect();
-    json!({"type": "object", "properties": properties, "required": required})
 }

@@ -5,17 +5,17 @@ use std::path::MAIN_SEPARATOR;
 use truthmark_agent::{Access, Agent, Question, Workspace, in_parallel};
 use truthmark_hosts::headless::answer::NoAnswer;
 use truthmark_repo::patch::FilePatch;
-use truthmark_repo::sharing::Origin;
+use truthmark_repo::sharing::CopySource;
 use truthmark_repo::{RepoPath, Result, digest, process};
 
 use super::git_settings::GitSettings;
 use super::kept_answers::KeptAnswers;
 use super::prompt::Input;
-use super::steps::{Driver, go_on};
+use super::steps::{Driver, stop_if_interrupted};
 use super::{Progress, change::Change};
 use crate::answer::{Answer, Repair, Reproducers, Rulings, read, schema};
+use crate::evidence::Worktree;
 use crate::machine::Machine;
-use crate::worktree::Worktree;
 use crate::{Dispatch, Execution, Role, Target};
 
 /// A copy of its own shows which agent wrote a file. Past this many files that costs seconds.
@@ -32,7 +32,11 @@ pub fn target(agent: &Agent) -> Target {
 }
 
 /// What an agent's copy holds: all of the candidate that may leave, with `edits` made.
-pub fn files(worktree: &Worktree, change: &Change, edits: &[FilePatch]) -> Vec<(RepoPath, Origin)> {
+pub fn files(
+    worktree: &Worktree,
+    change: &Change,
+    edits: &[FilePatch],
+) -> Vec<(RepoPath, CopySource)> {
     let mut replaced = worktree.staged.clone();
     replaced.retain(|path, content| content.is_none() || change.sharing.why_held(path).is_none());
     replaced.extend(edits.iter().map(|edit| (edit.path.clone(), edit.after.clone())));
@@ -41,7 +45,7 @@ pub fn files(worktree: &Worktree, change: &Change, edits: &[FilePatch]) -> Vec<(
     };
     let mut files: Vec<_> = change.sharing.files().filter(|(path, _)| is_kept(path)).collect();
     files.extend(replaced.into_iter().filter_map(|(path, content)| {
-        content.map(|(kind, bytes)| (path, Origin::Bytes(kind, bytes)))
+        content.map(|(kind, bytes)| (path, CopySource::Bytes(kind, bytes)))
     }));
     files
 }
@@ -60,7 +64,8 @@ impl Driver<'_> {
         // A witnessed review vouches for each process and its copy, so it shares and reuses nothing.
         let is_witnessed = machine.plan().witnessed.is_some();
         let kept = (!is_witnessed).then_some(KeptAnswers(self.worktree.repo));
-        // A host confines its agent, and names the folder early in a prompt that it could cache.
+        // A host keeps its agent read-only, so critics can share a copy. One folder name also lets
+        // it cache the prompt.
         let are_hosts = due.iter().all(|it| matches!(self.agents[&it.role], Agent::Host(_)));
         let is_large = machine.candidate().snapshot.files.len() > MAX_FILES_FOR_OWN_COPIES;
         let shares = !is_witnessed && (are_hosts || is_large);
@@ -111,7 +116,7 @@ impl Driver<'_> {
         prompt: &str,
         workspace: &Workspace,
     ) -> Result<Execution> {
-        go_on()?;
+        stop_if_interrupted()?;
         self.operator.notice(Progress::Started(dispatch));
         let role = dispatch.role;
         let question = Question {
@@ -130,7 +135,7 @@ impl Driver<'_> {
             Ok(answer)
         })?;
         if reply.answer.is_err() {
-            go_on()?;
+            stop_if_interrupted()?;
         }
         let (failure, answer, message) = match reply.answer {
             Ok(answer) => (None, answer, Some(reply.said)),

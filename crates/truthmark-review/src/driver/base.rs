@@ -55,12 +55,12 @@ pub fn attributes<'a>(
 }
 
 /// The base's files in a temporary folder, in which a test can run.
-pub struct Checkout {
+pub struct BaseCheckout {
     pub folder: Folder,
     _scratch: Scratch,
 }
 
-impl Checkout {
+impl BaseCheckout {
     pub fn new(repo: &Repo, commit: &Oid) -> Result<Self> {
         let scratch = Scratch::new()?;
         let folder = Folder::create(&scratch.path().join("base"))?;

@@ -8,7 +8,7 @@ use truthmark_repo::{Error, Result};
 use super::Progress;
 use super::git_settings::GitSettings;
 use super::secrets::KnownSecrets;
-use super::steps::{Driver, go_on};
+use super::steps::{Driver, stop_if_interrupted};
 use crate::answer::Reproducer;
 use crate::machine::Machine;
 use crate::proof::Test;
@@ -52,7 +52,7 @@ impl Driver<'_> {
     ) -> Result<Verification> {
         self.operator.notice(Progress::Verifying(&line));
         let finished = job.timeout(self.request.timeout).run()?;
-        go_on()?;
+        stop_if_interrupted()?;
         let status = match finished.ending {
             Ending::Exited(0) => VerificationStatus::Passed,
             ending if ending.never_started() => VerificationStatus::Unavailable,

@@ -5,7 +5,6 @@ mod base;
 mod change;
 mod commands;
 mod context;
-mod custody;
 mod git_settings;
 mod kept_answers;
 mod pending;
@@ -14,6 +13,7 @@ mod prompt;
 mod prove;
 mod request;
 mod revise;
+mod run_guard;
 mod saved;
 mod secrets;
 mod steps;
@@ -29,17 +29,18 @@ use truthmark_repo::{Category, Diagnostic, Oid, Repo, Result, Rule, Severity, pr
 
 use change::Change;
 pub use change::DiffLines;
-use custody::Custody;
-pub use custody::watch;
 use kept_answers::KeptAnswers;
 pub use preview::{Preview, preview};
-pub use request::{Assignment, Request, Witness};
+pub use request::{Assignment, Request, Signing};
+use run_guard::RunGuard;
+pub use run_guard::watch;
 pub use saved::Saved;
 use steps::{Driver, Edits};
 
+use crate::diagnostics::LEFT_OUT;
+use crate::evidence::Worktree;
 use crate::evidence::{self, Signer};
 use crate::machine::{Candidate, Event, Machine, listed};
-use crate::worktree::Worktree;
 use crate::{
     Choice, Dispatch, Execution, Finding, Goal, Plan, Question, Role, Summary, Tier, Tokens,
     Verdict, Verification, diagnostics,
@@ -47,7 +48,7 @@ use crate::{
 
 pub const RULES: &[&Rule] = &[
     &EMPTY,
-    &custody::BUSY,
+    &run_guard::BUSY,
     &LEFT_OUT,
     &HELD_BACK,
     &change::TOO_LARGE,
@@ -63,17 +64,6 @@ const EMPTY: Rule = Rule {
     explanation: "The working tree equals its base. That is reported as a run that did not \
         happen, since a wrong base would otherwise pass every change.",
     help: "name an earlier commit with `--base`, such as `--base HEAD~1`",
-};
-
-pub(crate) const LEFT_OUT: Rule = Rule {
-    code: "review-left-out",
-    category: Category::Review,
-    summary: "Something was not given to the reviewers",
-    explanation: "Lock files, binary files, and the files that the base defines as generated, \
-        minified or ignored are named with a summary in place of their diff. An intact evidence \
-        bundle in the tree is no part of a candidate. Docs are left out when the config cannot be \
-        read, and so are resolved comments and findings that were dismissed before.",
-    help: "",
 };
 
 const HELD_BACK: Rule = Rule {
@@ -141,11 +131,11 @@ struct Frozen {
 pub fn run(repo: &Repo, request: &Request, operator: &dyn Operator) -> Result<Run> {
     let started = Instant::now();
     process::catch_interrupts();
-    let (_custody, recovered) = Custody::take(repo, request)?;
+    let (_guard, recovered) = RunGuard::take(repo, request)?;
     let worktree = &request.worktree(repo)?;
     let Frozen { mut machine, change, agents, notes } = freeze(worktree, request)?;
     let first = machine.candidate().snapshot.clone();
-    let signer = match clear(request, machine.plan(), &agents) {
+    let signer = match preflight(request, machine.plan(), &agents) {
         Ok(signer) => signer,
         Err(reason) => {
             machine = machine.advance(Event::Voided { reason })?;
@@ -263,13 +253,13 @@ fn left_out(change: &Change) -> Vec<Diagnostic> {
 }
 
 /// Checks that the plan can be carried out, and signs its receipts if it is witnessed.
-fn clear(
+fn preflight(
     request: &Request,
     plan: &Plan,
     agents: &BTreeMap<Role, Agent>,
 ) -> Result<Option<Signer>, String> {
     agents.values().try_for_each(truthmark_agent::find)?;
-    let Some(Witness { signing_key, minimum }) = &request.witness else { return Ok(None) };
+    let Some(Signing { signing_key, minimum }) = &request.witness else { return Ok(None) };
     if *minimum > Tier::HIGHEST_REACHABLE {
         return Err(format!(
             "truthmark can give {} assurance, not {minimum}",

@@ -7,7 +7,7 @@ use truthmark_repo::sharing::Held;
 use truthmark_repo::{Diagnostic, Repo, RepoPath, Result};
 
 use super::prompt::Input;
-use super::{Frozen, Request, agent, clear, freeze};
+use super::{Frozen, Request, agent, freeze, preflight};
 use crate::{Dispatch, Plan, diagnostics};
 
 #[derive(Debug, Serialize)]
@@ -37,7 +37,7 @@ pub fn preview(repo: &Repo, request: &Request) -> Result<Preview> {
     let worktree = request.worktree(repo)?;
     let Frozen { machine, change, agents, mut notes } = freeze(&worktree, request)?;
     let warn = |reason| diagnostics::INCOMPLETE.review(reason);
-    let obstacle = clear(request, machine.plan(), &agents).err();
+    let obstacle = preflight(request, machine.plan(), &agents).err();
     notes.extend(obstacle.map(|reason| warn(format!("it would not start: {reason}"))));
     notes.extend(change.unseen.iter().map(|it| warn(format!("it could not show {it}"))));
 

@@ -2,9 +2,8 @@
 //!
 //! Everything up to the role is the same for all reviewers, so that a host can cache it.
 
-use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{Environment, Value, context};
+use minijinja::{Value, context};
 use serde::Serialize;
 use truthmark_plugins::{Brief, Package};
 use truthmark_repo::{Result, digest};
@@ -133,10 +132,9 @@ impl<'a> Input<'a> {
             shared,
             own,
         };
-        let mut templates = Environment::new();
-        let syntax = SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build();
-        templates.set_syntax(syntax.expect("the default delimiters are valid"));
-        Ok(templates.render_str(REQUEST, values).expect("the template is valid"))
+        Ok(truthmark_templates::environment()
+            .render_str(REQUEST, values)
+            .expect("the template is valid"))
     }
 
     fn shared_blocks(&self) -> Blocks {

@@ -5,11 +5,11 @@ use std::env;
 use truthmark_repo::patch::{self, Binaries, Content, FilePatch};
 use truthmark_repo::{FileKind, RepoPath, Result, Severity};
 
-use super::base::Checkout;
+use super::base::BaseCheckout;
 use super::commands::job;
 use super::pending::{Pending, ROLLED_BACK};
 use super::revise::store;
-use super::steps::{Driver, go_on};
+use super::steps::{Driver, stop_if_interrupted};
 use crate::answer::Reproducer;
 use crate::machine::{Event, Machine, Proving, Trial};
 use crate::proof::Test;
@@ -47,11 +47,11 @@ impl Driver<'_> {
             if reproducer.judge(&run) == Reproduction::Reproduced {
                 taken.push(test.path.clone());
                 let checkout = base.get_or_insert_with(|| {
-                    Checkout::new(self.worktree.repo, machine.plan().base_commit.as_ref()?).ok()
+                    BaseCheckout::new(self.worktree.repo, machine.plan().base_commit.as_ref()?).ok()
                 });
                 let run = |checkout| self.run_at_base(machine, checkout, &test, reproducer).ok();
                 at_base = checkout.as_ref().and_then(run).map(Box::new);
-                go_on()?;
+                stop_if_interrupted()?;
             }
             trials.push(Trial::Ran { candidate: Box::new(run), base: at_base });
             if has_written {
@@ -71,7 +71,7 @@ impl Driver<'_> {
         if folders.any(|folder| folder.symlink_metadata().is_ok_and(|it| !it.is_dir())) {
             return Some("the path leads through a link or a file");
         }
-        // This command takes plain paths, and refuses to be told so.
+        // `check-ignore` fails under `GIT_LITERAL_PATHSPECS=1`, which we set elsewhere.
         let ask = repo.git(["check-ignore", "--", path]).envs([("GIT_LITERAL_PATHSPECS", "0")]);
         match ask.allow_status(1).text() {
             Ok(ignored) => (!ignored.is_empty()).then_some("git ignores the path"),
@@ -113,7 +113,7 @@ impl Driver<'_> {
     fn run_at_base(
         &self,
         machine: &Machine,
-        Checkout { folder, .. }: &Checkout,
+        BaseCheckout { folder, .. }: &BaseCheckout,
         test: &Test,
         reproducer: &Reproducer,
     ) -> Result<Verification> {

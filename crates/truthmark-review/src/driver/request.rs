@@ -13,7 +13,7 @@ use truthmark_repo::{Diagnostic, Error, GlobList, Repo, Result, Severity, Source
 use super::change::Change;
 use super::{LEFT_OUT, agent};
 use crate::answer::is_blank;
-use crate::worktree::Worktree;
+use crate::evidence::Worktree;
 use crate::{Claim, Goal, Plan, Risk, Role, Route, Scope, Specialist, Tier, evidence, feedback};
 
 #[derive(Debug)]
@@ -38,13 +38,13 @@ pub struct Request {
     pub prove: Option<String>,
     pub risk: Risk,
     pub evidence: Option<PathBuf>,
-    pub witness: Option<Witness>,
+    pub witness: Option<Signing>,
     /// The arguments with which this program calls [`crate::watch`] on the current folder.
     pub watchdog: &'static [&'static str],
 }
 
 #[derive(Debug)]
-pub struct Witness {
+pub struct Signing {
     pub signing_key: Option<PathBuf>,
     pub minimum: Tier,
 }

@@ -11,7 +11,7 @@ use super::git_settings::GitSettings;
 use super::pending::Pending;
 use super::prompt::Input;
 use super::prove::creation;
-use super::steps::{Driver, Unapplied, go_on};
+use super::steps::{Driver, Unapplied, stop_if_interrupted};
 use crate::diagnostics::{INCOMPLETE, REVISED};
 use crate::machine::{Event, Machine, Revision, listed};
 use crate::proof::Test;
@@ -33,13 +33,13 @@ impl Driver<'_> {
         let settings = GitSettings::read(self.worktree.repo)?;
         let mut execution =
             self.execute(machine, &dispatch, &input, &input.prompt()?, &workspace)?;
-        go_on()?;
+        stop_if_interrupted()?;
         execution.moved = self.moved(&machine.candidate().snapshot, &settings)?;
         self.operator.notice(Progress::Finished(&execution));
 
         let mut touched = BTreeSet::from_iter(workspace.written()?);
         touched.extend(failed.iter().map(|file| file.path.clone()));
-        // A test that has shown the fault is not the reviser's to weaken.
+        // The reviser may not edit a test that reproduced a finding.
         for test in machine.tests_now() {
             touched.remove(&test.path);
         }

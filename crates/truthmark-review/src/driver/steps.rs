@@ -12,8 +12,8 @@ use super::git_settings::GitSettings;
 use super::{Operator, Request};
 use crate::answer::Report;
 use crate::diagnostics::INCOMPLETE;
+use crate::evidence::Worktree;
 use crate::machine::{Event, Machine, Review, Step, cited_path};
-use crate::worktree::Worktree;
 use crate::{Execution, Question, Role, Summary};
 
 pub struct Driver<'a> {
@@ -61,13 +61,13 @@ impl Driver<'_> {
                 Step::Try => self.try_revision(&machine),
                 Step::Baseline | Step::Verify => self.verify(&machine).map(Event::Verified),
             };
-            let event = observed.unwrap_or_else(|error| self.account_for(&machine, &error));
+            let event = observed.unwrap_or_else(|error| self.event_for_error(&machine, &error));
             machine = machine.advance(event)?;
         }
     }
 
     /// A file that vanishes or changes under us is drift, not a fault of ours.
-    fn account_for(&self, machine: &Machine, error: &Error) -> Event {
+    fn event_for_error(&self, machine: &Machine, error: &Error) -> Event {
         let is_ours = process::interrupted() || self.notes.iter().any(Diagnostic::is_error);
         match self.worktree.moved(&machine.candidate().snapshot) {
             Ok(paths) if !paths.is_empty() && !is_ours => Event::Drifted { paths },
@@ -103,7 +103,7 @@ impl Driver<'_> {
         for part in dispatches.chunk_by(|a, b| a.part == b.part) {
             executions.extend(self.consult(machine, part)?);
         }
-        go_on()?;
+        stop_if_interrupted()?;
         let mut review = Review {
             diff: self.change.parts.clone(),
             gaps: self.change.gaps.clone(),
@@ -140,14 +140,14 @@ impl Driver<'_> {
 
     pub(super) fn consult_one(&self, machine: &Machine, role: Role) -> Result<Execution> {
         let mut executions = self.consult(machine, &[machine.dispatch(role, None)])?;
-        go_on().map(|()| executions.remove(0))
+        stop_if_interrupted().map(|()| executions.remove(0))
     }
 
     fn ask(&self, machine: &Machine, question: Question) -> Result<Event> {
         let is_at_issue = |f: &&_| question == Question::BudgetSpent || machine.recurs(f);
         let findings: Vec<_> = machine.accepted().filter(is_at_issue).collect();
         let choice = self.operator.decide(question, &findings);
-        go_on().map(|()| Event::Asked { choice })
+        stop_if_interrupted().map(|()| Event::Asked { choice })
     }
 
     /// Saves a patch under the git directory. Its digest is in its name, so none replaces another.
@@ -160,6 +160,6 @@ impl Driver<'_> {
     }
 }
 
-pub fn go_on() -> Result<()> {
+pub fn stop_if_interrupted() -> Result<()> {
     if process::interrupted() { Err(INCOMPLETE.error("it was interrupted").into()) } else { Ok(()) }
 }

@@ -6,6 +6,7 @@
 mod bundle;
 mod documents;
 mod signing;
+mod worktree;
 
 use std::path::Path;
 
@@ -19,10 +20,10 @@ use documents::MANIFEST;
 pub use documents::Projection;
 pub(crate) use documents::VERSION;
 pub(crate) use signing::Signer;
+pub(crate) use worktree::Worktree;
 
 use crate::Verdict;
 use crate::machine::{Machine, listed};
-use crate::worktree::Worktree;
 
 pub(crate) const RULES: &[&Rule] = &[
     &bundle::INVALID,
@@ -168,10 +169,7 @@ pub(crate) fn replaceable(place: &Path) -> Result<Files> {
 }
 
 /// The folders below `root` that are bundles, found from a list of its files.
-pub(crate) fn bundles_among<'a>(
-    paths: impl Iterator<Item = &'a RepoPath>,
-    root: &Path,
-) -> Vec<String> {
+fn bundles_among<'a>(paths: impl Iterator<Item = &'a RepoPath>, root: &Path) -> Vec<String> {
     let manifests = paths.filter(|path| path.file_name() == MANIFEST && !path.folder().is_empty());
     let is_bundle = |path: &&RepoPath| path.under(root).parent().and_then(intact).is_some();
     manifests.filter(is_bundle).map(|manifest| manifest.folder().to_owned()).collect()

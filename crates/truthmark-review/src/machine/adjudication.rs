@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Choice, Execution, Illegal, Machine, Question, Step, Stop};
+use super::{Choice, Execution, IllegalEvent, Machine, Question, Step, Stop};
 use crate::answer::{Ruling, Rulings};
 use crate::{Disposition, Finding, Goal, Judgement, Relation, Role, Severity};
 
@@ -25,9 +25,9 @@ fn lawful(finding: &Finding, severity: Severity, disposition: Disposition) -> Di
 }
 
 impl Machine {
-    pub(super) fn adjudicated(&mut self, execution: &Execution) -> Result<Step, Illegal> {
+    pub(super) fn adjudicated(&mut self, execution: &Execution) -> Result<Step, IllegalEvent> {
         let due = [self.dispatch(Role::Adjudicator, None)];
-        if let Some(stop) = self.account_for(std::slice::from_ref(execution), &due)? {
+        if let Some(stop) = self.event_for_error(std::slice::from_ref(execution), &due)? {
             self.round.mode = None;
             return Ok(stop);
         }
@@ -45,7 +45,8 @@ impl Machine {
         let unjudged = self.round.findings.iter_mut().filter(|f| f.judgement.is_none());
         for (finding, (judgement, severity)) in unjudged.zip(judgements) {
             finding.claim.severity = severity;
-            // The adjudicator believes in a fault that nobody could point to, which is not clean.
+            // An accepted finding whose quote was not found cannot be repaired, and is not clean
+            // either.
             if judgement.overruled.is_some() && judgement.disposition == Disposition::Reject {
                 let reference = &finding.reference;
                 self.round.limitations.push(format!("{reference}: upheld, but not grounded"));
@@ -157,7 +158,7 @@ impl Machine {
         &mut self,
         question: Question,
         choice: Option<Choice>,
-    ) -> Result<Step, Illegal> {
+    ) -> Result<Step, IllegalEvent> {
         match (question, choice) {
             (Question::Recurrence, None) => return Ok(Step::Stop(Stop::CauseRecurred)),
             (Question::BudgetSpent, None) => return Ok(Step::Stop(Stop::BudgetSpent)),
@@ -165,7 +166,7 @@ impl Machine {
             (Question::BudgetSpent, Some(Choice::Extend)) => self.budget += self.plan.risk.budget(),
             (Question::Recurrence, Some(Choice::Redesign)) => self.round.redesign = true,
             (Question::Recurrence, Some(Choice::AcceptRisk)) => self.accept_risk(),
-            _ => return Err(Illegal("it does not answer the question that was due")),
+            _ => return Err(IllegalEvent("it does not answer the question that was due")),
         }
         Ok(self.after_adjudication())
     }

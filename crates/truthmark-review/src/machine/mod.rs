@@ -16,12 +16,13 @@ mod tests;
 use truthmark_repo::{Boundary, Snapshot};
 
 pub(crate) use event::{Blob, Event, Proving, Review, Revision, Trial, listed};
-pub use event::{Choice, Execution, Question, Verification, VerificationStatus};
+pub use event::{Choice, Execution, Question};
 pub(crate) use review::cited_path;
 pub use stop::{Mode, Owner, State, Stop};
 pub use summary::{Summary, Terminal, Verdict};
 
 use crate::{Claim, Dispatch, Finding, Plan, Role, Tier};
+use crate::{Verification, VerificationStatus};
 
 /// What must happen next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,10 +43,10 @@ pub(crate) enum Step {
 /// An event that could not have happened at this point. The driver never makes one.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Illegal(&'static str);
+pub(crate) struct IllegalEvent(&'static str);
 
-fn require(holds: bool, otherwise: &'static str) -> Result<(), Illegal> {
-    if holds { Ok(()) } else { Err(Illegal(otherwise)) }
+fn require(holds: bool, otherwise: &'static str) -> Result<(), IllegalEvent> {
+    if holds { Ok(()) } else { Err(IllegalEvent(otherwise)) }
 }
 
 /// The files under review, and their identity.
@@ -100,13 +101,13 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    pub fn new(plan: Plan, candidate: Candidate) -> Result<Self, Illegal> {
+    pub fn new(plan: Plan, candidate: Candidate) -> Result<Self, IllegalEvent> {
         require(plan.candidate == candidate.identity, "the plan is for another candidate")?;
         require(plan.is_staffed(), "the plan lacks a role that it needs")?;
         let is_checked = plan.allow_write.is_empty() || plan.verify.is_some();
         require(is_checked, "the plan allows edits, but declares no verification")?;
         Ok(Self {
-            boundary: plan.boundary().map_err(|_| Illegal("an allowed path is not a glob"))?,
+            boundary: plan.boundary().map_err(|_| IllegalEvent("an allowed path is not a glob"))?,
             budget: plan.risk.budget(),
             plan,
             candidate,
@@ -127,14 +128,16 @@ impl Machine {
     }
 
     /// The step function: the state after `event`.
-    pub fn advance(mut self, event: Event) -> Result<Self, Illegal> {
+    pub fn advance(mut self, event: Event) -> Result<Self, IllegalEvent> {
         let is_assured = self.plan.witnessed.is_none_or(|tier| tier <= Tier::HIGHEST_REACHABLE);
         self.step = match (self.step, &event) {
-            (Step::Stop(_), _) => return Err(Illegal("it comes after the end of the run")),
+            (Step::Stop(_), _) => return Err(IllegalEvent("it comes after the end of the run")),
             (_, Event::Voided { reason }) if self.events.is_empty() => {
                 self.stop(Stop::VoidPlan, [reason.clone()])
             }
-            _ if !is_assured => return Err(Illegal("the plan's minimum assurance was not met")),
+            _ if !is_assured => {
+                return Err(IllegalEvent("the plan's minimum assurance was not met"));
+            }
             (_, Event::Aborted { reason }) => self.stop(Stop::Aborted, [reason.clone()]),
             (_, Event::Drifted { paths }) => self.stop(Stop::Drifted, [listed(paths)]),
             (Step::Review, Event::Reviewed(review)) => self.reviewed(review)?,
@@ -146,7 +149,7 @@ impl Machine {
             (Step::Try | Step::Verify, Event::Verified(verification)) => {
                 self.verified(verification)?
             }
-            _ => return Err(Illegal("it is not the step that was due")),
+            _ => return Err(IllegalEvent("it is not the step that was due")),
         };
         self.events.push(event);
         Ok(self)
@@ -158,11 +161,11 @@ impl Machine {
     }
 
     /// Checks that `executions` are exactly the ones that were due. Stops if the tree moved.
-    fn account_for(
+    fn event_for_error(
         &mut self,
         executions: &[Execution],
         due: &[Dispatch],
-    ) -> Result<Option<Step>, Illegal> {
+    ) -> Result<Option<Step>, IllegalEvent> {
         let is_as_planned = executions.iter().map(|execution| &execution.dispatch).eq(due);
         require(is_as_planned, "its executions are not the ones that the plan calls for")?;
         let drifted = executions.iter().find(|execution| !execution.moved.is_empty());

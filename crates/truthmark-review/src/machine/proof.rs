@@ -2,10 +2,10 @@
 
 use truthmark_repo::{RepoPath, process};
 
-use super::{Illegal, Machine, Proving, Step, Stop, Trial, Verification, listed, require};
+use super::{IllegalEvent, Machine, Proving, Step, Stop, Trial, Verification, listed, require};
 use crate::answer::{Reproducer, Reproducers};
 use crate::proof::Test;
-use crate::{Disposition, Finding, Origin, Proof, Reproduction, Role, group};
+use crate::{Disposition, FaultOrigin, Finding, Proof, Reproduction, Role, group};
 
 /// A test that proved nothing gets one more try.
 const MAX_PROVINGS: usize = 2;
@@ -50,9 +50,9 @@ impl Machine {
         line.replace("'{}'", "{}").replace("\"{}\"", "{}").replace("{}", &quoted)
     }
 
-    pub(super) fn proved(&mut self, proving: &Proving) -> Result<Step, Illegal> {
+    pub(super) fn proved(&mut self, proving: &Proving) -> Result<Step, IllegalEvent> {
         let due = [self.dispatch(Role::Prover, None)];
-        if let Some(stop) = self.account_for(std::slice::from_ref(&proving.execution), &due)? {
+        if let Some(stop) = self.event_for_error(std::slice::from_ref(&proving.execution), &due)? {
             return Ok(stop);
         }
         // The findings stand without a proof, so a prover that fails does not end the run.
@@ -82,7 +82,7 @@ impl Machine {
         Ok(self.after_review())
     }
 
-    fn weigh(&self, reproducer: &Reproducer, trial: &Trial) -> Result<Proof, Illegal> {
+    fn weigh(&self, reproducer: &Reproducer, trial: &Trial) -> Result<Proof, IllegalEvent> {
         let untried = |ending| Proof {
             reproduction: Reproduction::Inconclusive,
             origin: None,
@@ -96,7 +96,8 @@ impl Machine {
             Trial::Refused(reason) => return Ok(untried(format!("was not run: {reason}"))),
             Trial::Ran { candidate, base } => (candidate, base.as_deref()),
         };
-        let test = reproducer.test().map_err(|_| Illegal("it ran a test that may not be run"))?;
+        let test =
+            reproducer.test().map_err(|_| IllegalEvent("it ran a test that may not be run"))?;
         let is_declared = |run: &Verification| run.line == self.prove_line(&test.path);
         require(
             is_declared(run) && base.is_none_or(is_declared),
@@ -105,9 +106,9 @@ impl Machine {
         require(run.candidate == self.candidate.identity, "it is about another candidate")?;
         let reproduction = reproducer.judge(run);
         let origin = match base.map(|run| reproducer.judge(run)) {
-            Some(Reproduction::NotReproduced) => Origin::Regression,
-            Some(Reproduction::Reproduced) => Origin::OldFault,
-            _ => Origin::Unknown,
+            Some(Reproduction::NotReproduced) => FaultOrigin::Regression,
+            Some(Reproduction::Reproduced) => FaultOrigin::OldFault,
+            _ => FaultOrigin::Unknown,
         };
         Ok(Proof {
             reproduction,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use truthmark_repo::{RepoPath, Source};
 
-use super::{Illegal, Machine, Mode, Review, Step, Stop, require};
+use super::{IllegalEvent, Machine, Mode, Review, Step, Stop, require};
 use crate::answer::{Limitation, Report};
 use crate::{Claim, Disposition, Finding, Goal, Judgement, Role, group, inert};
 
@@ -20,10 +20,10 @@ pub(crate) fn cited_path(claim: &Claim, exists: impl Fn(&RepoPath) -> bool) -> O
 }
 
 impl Machine {
-    pub(super) fn reviewed(&mut self, review: &Review) -> Result<Step, Illegal> {
+    pub(super) fn reviewed(&mut self, review: &Review) -> Result<Step, IllegalEvent> {
         require(!review.diff.is_empty(), "it has no diff")?;
         let due = self.review_dispatches(review.diff.len());
-        let drifted = self.account_for(&review.executions, &due)?;
+        let drifted = self.event_for_error(&review.executions, &due)?;
         let sources = self.open(review)?;
         self.round.limitations.clone_from(&review.gaps);
 
@@ -77,7 +77,7 @@ impl Machine {
     }
 
     /// The cited files, once they are shown to be the candidate's.
-    fn open(&self, review: &Review) -> Result<BTreeMap<RepoPath, Source>, Illegal> {
+    fn open(&self, review: &Review) -> Result<BTreeMap<RepoPath, Source>, IllegalEvent> {
         let snapshot = &self.candidate.snapshot;
         let mut sources = BTreeMap::new();
         for (path, blob) in &review.cited_masked {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Candidate, Illegal, Machine, Mode, Revision, Step, Stop, Verification, VerificationStatus,
+    Candidate, IllegalEvent, Machine, Mode, Revision, Step, Stop, Verification, VerificationStatus,
     listed, require,
 };
 use crate::Role;
@@ -12,7 +12,7 @@ use crate::proof::Test;
 
 impl Machine {
     /// A red result stops nothing, but the loop cannot go on from a tree that has changed.
-    pub(super) fn took_baseline(&mut self, run: &Verification) -> Result<Step, Illegal> {
+    pub(super) fn took_baseline(&mut self, run: &Verification) -> Result<Step, IllegalEvent> {
         self.check_command(run, &[])?;
         if !run.moved.is_empty() {
             return Ok(self.stop_at(run));
@@ -21,9 +21,9 @@ impl Machine {
         Ok(Step::Revise)
     }
 
-    pub(super) fn revised(&mut self, revision: &Revision) -> Result<Step, Illegal> {
+    pub(super) fn revised(&mut self, revision: &Revision) -> Result<Step, IllegalEvent> {
         let due = [self.dispatch(Role::Reviser, None)];
-        if let Some(stop) = self.account_for(std::slice::from_ref(&revision.execution), &due)? {
+        if let Some(stop) = self.event_for_error(std::slice::from_ref(&revision.execution), &due)? {
             return Ok(stop);
         }
         let repair: Repair = match revision.execution.usable() {
@@ -79,7 +79,7 @@ impl Machine {
         snapshot.into()
     }
 
-    fn check_command(&self, run: &Verification, tests: &[Test]) -> Result<(), Illegal> {
+    fn check_command(&self, run: &Verification, tests: &[Test]) -> Result<(), IllegalEvent> {
         require(Some(&run.line) == self.plan.verify.as_ref(), "it is not the declared command")?;
         let is_on_trial = |run: &Verification| run.candidate == self.on_trial().identity;
         require(run.runs().all(is_on_trial), "it is about another candidate")?;
@@ -115,7 +115,7 @@ impl Machine {
             && !self.plan.is_first_version()
     }
 
-    pub(super) fn verified(&mut self, run: &Verification) -> Result<Step, Illegal> {
+    pub(super) fn verified(&mut self, run: &Verification) -> Result<Step, IllegalEvent> {
         let tests = if self.step == Step::Try { self.tests_due() } else { Vec::new() };
         self.check_command(run, &tests)?;
         if !run.vouches() {
@@ -133,7 +133,7 @@ impl Machine {
         };
         self.predecessors.push(std::mem::replace(&mut self.candidate, successor).identity);
         self.earlier.extend(std::mem::take(&mut self.round).findings);
-        // A critic may have read any file, so no report outlives the bytes that it was about.
+        // A critic may have read any file, so every report is discarded after a revision.
         Ok(Step::Review)
     }
 }

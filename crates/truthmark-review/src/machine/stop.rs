@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::display::display_as_serialized;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stop {
@@ -166,3 +168,5 @@ impl Stop {
         }
     }
 }
+
+display_as_serialized!(Mode, State, Owner);

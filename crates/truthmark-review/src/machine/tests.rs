@@ -58,7 +58,7 @@ fn state(version: usize) -> FileState {
     FileState { kind: FileKind::File, id: Algorithm::Sha256.blob_id(text(version).as_bytes()) }
 }
 
-fn start(adjust: impl FnOnce(&mut Plan)) -> Result<Machine, Illegal> {
+fn start(adjust: impl FnOnce(&mut Plan)) -> Result<Machine, IllegalEvent> {
     let files = BTreeMap::from([(RepoPath::known(FILE), state(1))]);
     let (algorithm, ignore) = (Algorithm::Sha256, IgnoreRules::default());
     let candidate = Candidate::from(Snapshot { algorithm, ignore, files });

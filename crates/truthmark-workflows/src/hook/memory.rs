@@ -117,7 +117,7 @@ fn topic_key(finding: &Diagnostic) -> String {
 /// The same wherever the line moves, and another once the line is rewritten.
 fn finding_key(finding: &Diagnostic) -> String {
     let line = finding.snippet.as_ref().map(|snippet| snippet.text.trim());
-    // A claim that was pinned anew can go stale anew, with the same words.
+    // A claim that is judged again can go stale again, and then has the same message as before.
     let evidence = finding.notes.first().filter(|_| finding.category == Category::Claims);
     digest::sha256(format!("{} {line:?} {evidence:?}", topic_key(finding)))
 }

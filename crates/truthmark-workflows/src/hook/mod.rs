@@ -13,7 +13,7 @@ use std::path::Path;
 use memory::Memory;
 use rayon::prelude::*;
 use session::SessionChange;
-use truthmark_docs::classify::{Class, classify};
+use truthmark_docs::classify::{FileClass, classify};
 use truthmark_docs::library::is_doc;
 use truthmark_docs::{Config, Project};
 use truthmark_hosts::Stop;
@@ -30,7 +30,8 @@ pub fn stop(stop: &Stop, directory: &Path) -> Result<Option<String>> {
     let repo = named.map_or_else(|| Repo::discover(directory), Ok)?;
     let Some(config) = Config::load(&repo)? else { return Ok(None) };
     let began = stop.transcript.as_deref().and_then(session::began);
-    // Copilot and Cursor fire two hooks for one turn. The second finds all of it said.
+    // Copilot and Cursor fire two hooks for one turn. The second sees that the first has reported
+    // everything.
     let mut memory = Memory::open(&repo, &session_id(stop, &repo), began)?;
     if stop.must_end && !memory.session.has_open_findings() {
         return Ok(None);
@@ -54,12 +55,12 @@ pub fn stop(stop: &Stop, directory: &Path) -> Result<Option<String>> {
     } else if state != memory.session.state {
         message = examine(&repo, &found, &own, &mut memory.session, stop.must_end)?;
     }
-    // What a stop could not say is examined again at the next.
+    // A stop that must end sends no message, so the next stop examines the same state again.
     memory.session.state = if stop.must_end { String::new() } else { state };
     if found.is_on_trunk && !stop.must_end {
         memory.session.since = repo.head().cloned();
     }
-    // A hook that cannot remember would interrupt every turn, so it speaks only once it has.
+    // Save first: if the memory cannot be written, the same message would interrupt every turn.
     memory.save(repo.head(), code)?;
     Ok(message.map(|message| stop.send_back(&message)))
 }
@@ -116,8 +117,8 @@ fn touches_code(change: &Change, config: &Config) -> bool {
         let is_ours =
             path.is_under(config.workspace().root()) || path.is_under(Config::path().folder());
         let can_be_documented = match classify(path) {
-            Class::Code | Class::Config => true,
-            Class::Other => is_gone,
+            FileClass::Code | FileClass::Config => true,
+            FileClass::Other => is_gone,
             _ => false,
         };
         can_be_documented && !is_ours && !config.ignore.is_match(path)

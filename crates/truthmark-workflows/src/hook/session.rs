@@ -139,7 +139,7 @@ fn made_since(entry: &str, began: u64) -> Option<&str> {
         "commit" | "commit (amend)" | "commit (cherry-pick)" | "cherry-pick" | "revert" | "am" => {
             logged
         }
-        // A rebase makes old work anew.
+        // A rebase gives old commits new dates.
         step if ["(pick)", "(reword)", "(squash)", "(fixup)", "(continue)"]
             .iter()
             .any(|end| step.ends_with(end)) =>

@@ -5,7 +5,7 @@ use std::io;
 use truthmark_repo::{Category, Edit, Error, Repo, RepoPath, Result, Rule, Side, Source};
 
 use super::checkout::Checkout;
-use super::managed::{ManagedFile, State, Takeover, survey};
+use super::managed::{ManagedFile, PredecessorFiles, State, survey};
 use super::plan::{Mode, Plan, Purpose, Replaces, Step};
 use super::setup::Setup;
 
@@ -93,7 +93,7 @@ impl Draft<'_> {
     /// Brings each managed file to its wanted state, or keeps it if that would destroy others' bytes.
     pub fn reconcile(&mut self, setup: &Setup, overwrite: Overwrite) -> Result<()> {
         let managed = survey(self.checkout, setup);
-        let takeover = Takeover::find(self.checkout, setup, &managed)?;
+        let takeover = PredecessorFiles::find(self.checkout, setup, &managed)?;
         for file in managed {
             let replaces = match file.state {
                 State::Current | State::Missing | State::Outdated => Replaces::Ours,

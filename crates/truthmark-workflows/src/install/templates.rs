@@ -1,10 +1,8 @@
 //! Renders the Markdown under `templates/`.
 
 use include_dir::{Dir, include_dir};
-use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
-use truthmark_docs::markdown::code_span;
+use minijinja::{Environment, UndefinedBehavior, Value};
 
 use super::setup::Paths;
 
@@ -14,16 +12,11 @@ pub struct Templates(Environment<'static>);
 
 impl Templates {
     pub fn new(paths: &Paths) -> Self {
-        let mut environment = Environment::new();
-        let syntax = SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build();
-        environment.set_syntax(syntax.expect("the default delimiters are valid"));
+        let mut environment = truthmark_templates::environment();
         environment.set_loader(|name| {
             Ok(FILES.get_file(name).and_then(|file| file.contents_utf8()).map(str::to_owned))
         });
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
-        environment.set_auto_escape_callback(|_| AutoEscape::None);
-        environment.add_filter("code", code_span);
-        environment.add_filter("series", series);
         environment.add_global("paths", Value::from(Serde(paths)));
         Self(environment)
     }
@@ -34,13 +27,5 @@ impl Templates {
         let text = text.unwrap_or_else(|error| panic!("a built-in template is broken: {error:#}"));
         let paragraphs = text.split("\n\n").map(|p| p.trim_matches('\n')).filter(|p| !p.is_empty());
         paragraphs.collect::<Vec<_>>().join("\n\n") + "\n"
-    }
-}
-
-/// `a, b and c`.
-fn series(items: Vec<String>, conjunction: &str) -> String {
-    match items.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
-        _ => items.concat(),
     }
 }

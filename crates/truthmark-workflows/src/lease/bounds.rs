@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use truthmark_claims::LEDGER_FOLDER;
-use truthmark_docs::classify::{Class, classify, is_prose};
+use truthmark_docs::classify::{FileClass, classify, is_prose};
 use truthmark_docs::library::{Library, is_doc};
 use truthmark_docs::{Config, Lane, Project, Workspace};
 use truthmark_repo::{
@@ -97,7 +97,7 @@ impl WorkflowBounds {
     pub fn holds(&self, path: &str) -> bool {
         // A script does not become a doc by being put in a lane. The portal has scripts of its own.
         let is_stray_code = self.workflow.may_write(WriteClass::TruthDocs)
-            && classify(path.rsplit('/').next().unwrap_or(path)) == Class::Code;
+            && classify(path.rsplit('/').next().unwrap_or(path)) == FileClass::Code;
         self.is_in_bounds(path) && !self.fences.is_match(path) && !is_stray_code
     }
 

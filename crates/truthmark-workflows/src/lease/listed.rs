@@ -24,7 +24,7 @@ struct HandWritten {
 pub fn validate(repo: Option<&Repo>, subject: &Source, list: &Source) -> Result<Validation> {
     let mut validation = Validation::default();
     match check(repo, subject, list, &mut validation) {
-        // A faulty lease is what this command is there to find, so it fails and does not stop.
+        // A faulty lease is a finding (exit 1), and not a failure to run (exit 2).
         Err(Error::Described(problems)) => validation.diagnostics.extend(problems),
         other => other?,
     }

@@ -83,7 +83,8 @@ impl Work {
             files.chain(deleted).filter(is_old).filter(|path| !inputs.contains(path)).collect();
         files.sort();
 
-        // So too with what makes a doc a living one: a changed doc is judged as it was.
+        // Whether a changed doc is a living one is decided by its old text, which the worker cannot
+        // edit.
         let living = || {
             let is_edited = |doc: &RepoPath| find(doc).is_some() && then.get(doc).is_some();
             let mut docs = living_docs(&now, projects.first());

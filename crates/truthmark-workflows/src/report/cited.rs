@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use truthmark_docs::classify::is_product_name;
 use truthmark_docs::classify::{is_prose, language};
 use truthmark_repo::{Category, Folder, RepoPath, Rule};
 
@@ -198,9 +199,4 @@ fn is_file(path: &str) -> bool {
     let is_pattern = path.contains(['*', '{', '<', '…']) || path.contains("...");
     let is_extension = path.starts_with('.') && !path.contains('/');
     language(path).is_some() && !path.contains("://") && !is_pattern && !is_extension
-}
-
-/// Such as `Node.js`.
-fn is_product_name(word: &str) -> bool {
-    word.starts_with(char::is_uppercase) && word.ends_with(".js")
 }

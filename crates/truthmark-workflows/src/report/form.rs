@@ -32,7 +32,7 @@ const BOOTSTRAP_DOC: &str = "bootstrap-routing.md";
 
 /// The workflows whose reports can be checked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum ReportKind {
     Sync,
     Document,
 }
@@ -54,7 +54,7 @@ impl Status {
     }
 }
 
-impl Kind {
+impl ReportKind {
     pub(super) fn workflow(self) -> &'static Workflow {
         match self {
             Self::Sync => WorkflowId::Sync.workflow(),
@@ -119,7 +119,7 @@ pub fn check(report: &Report<'_>, validation: &mut Validation) {
     let targets = report.section(INTENT).iter().filter(|item| is_target(&item.text));
     let written = report.section(DOCS_UPDATED).iter().chain(targets);
     let placeholders =
-        written.filter(|item| report.kind == Kind::Sync && item.text.contains(BOOTSTRAP_DOC));
+        written.filter(|item| report.kind == ReportKind::Sync && item.text.contains(BOOTSTRAP_DOC));
     validation.diagnostics.extend(placeholders.map(|item| {
         let problem = MALFORMED.error(format!("{BOOTSTRAP_DOC} is a placeholder, not an owner"));
         report.mark(problem.with_help("give the code an area with Truth Structure"), item)

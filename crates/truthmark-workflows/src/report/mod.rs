@@ -12,7 +12,7 @@ mod tests;
 use std::ops::Range;
 
 pub use cited::Checkout;
-pub use form::{Kind, Status};
+pub use form::{ReportKind, Status};
 use parse::Report;
 use truthmark_docs::Project;
 use truthmark_repo::{Base, Change, Changes, Diagnostic, Error, Repo, Result, Rule, Side, Source};
@@ -66,7 +66,7 @@ struct Item {
 }
 
 /// Checks a report. With no checkout, only its shape is checked.
-pub fn validate(kind: Kind, source: &Source, checkout: Option<&Checkout<'_>>) -> Validation {
+pub fn validate(kind: ReportKind, source: &Source, checkout: Option<&Checkout<'_>>) -> Validation {
     Report::parse(kind, source).map_or_else(Validation::from, |report| check(&report, checkout))
 }
 
@@ -74,7 +74,7 @@ pub fn validate(kind: Kind, source: &Source, checkout: Option<&Checkout<'_>>) ->
 pub fn validate_in(
     repo: &Repo,
     base: Option<&str>,
-    kind: Kind,
+    kind: ReportKind,
     source: &Source,
 ) -> Result<Validation> {
     let report = match Report::parse(kind, source) {
@@ -97,7 +97,7 @@ pub fn validate_in(
         completed::check_areas(&report, &project, &mut validation);
     }
     match (kind, report.status) {
-        (Kind::Sync, Status::Completed) => {
+        (ReportKind::Sync, Status::Completed) => {
             completed::check_change(&report, &project, &changes, &mut validation)?
         }
         (_, Status::Skipped) => skipped::check(&report, &project, &changes, &mut validation)?,

@@ -7,7 +7,7 @@ use regex::Regex;
 use truthmark_repo::{Diagnostic, Result, Source};
 
 use super::form::{EVIDENCE, MALFORMED};
-use super::{Item, Kind, Status, claims};
+use super::{Item, ReportKind, Status, claims};
 
 /// What precedes a line's text: quote marks, indentation, a heading's hashes and a bullet.
 static MARGIN: LazyLock<Regex> = LazyLock::new(|| {
@@ -18,7 +18,7 @@ static MARGIN: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Debug)]
 pub struct Report<'s> {
     source: &'s Source,
-    pub kind: Kind,
+    pub kind: ReportKind,
     pub status: Status,
     pub headline: Item,
     sections: BTreeMap<&'static str, Vec<Item>>,
@@ -32,7 +32,7 @@ struct Line {
 }
 
 impl<'s> Report<'s> {
-    pub fn parse(kind: Kind, source: &'s Source) -> Result<Self> {
+    pub fn parse(kind: ReportKind, source: &'s Source) -> Result<Self> {
         let lines: Vec<_> = (1..=source.line_count()).filter_map(|n| line(source, n)).collect();
         let title = &kind.workflow().title;
         let headlines = lines.iter().enumerate().filter_map(|(at, line)| {
@@ -88,7 +88,7 @@ pub fn words(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-fn sections(kind: Kind, lines: &[Line]) -> BTreeMap<&'static str, Vec<Item>> {
+fn sections(kind: ReportKind, lines: &[Line]) -> BTreeMap<&'static str, Vec<Item>> {
     let labels: BTreeMap<_, _> = kind.labels().map(|label| (words(label), label)).collect();
     let mut sections = BTreeMap::<_, Vec<_>>::new();
     let (mut current, mut label_bullet) = (None, None);

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use truthmark_repo::{Folder, RepoPath, Source};
 use truthmark_testkit::TestRepo;
 
-use super::{Checkout, Kind, validate};
+use super::{Checkout, ReportKind, validate};
 
 const SYNC: &str = "\
 Truth Sync: completed
@@ -44,7 +44,7 @@ fn problems(repo: &TestRepo, text: &str) -> Vec<String> {
     let changed = ["src/a.ts", "src/gone.ts", "docs/a.md"].map(RepoPath::known);
     let checkout = Checkout { folder: &folder, changed: &changed };
     let source = Source::decode("report", text.as_bytes());
-    let found = validate(Kind::Sync, &source, Some(&checkout)).diagnostics;
+    let found = validate(ReportKind::Sync, &source, Some(&checkout)).diagnostics;
     found.iter().map(|d| format!("{}: {}", d.line().unwrap(), d.message)).collect()
 }
 

@@ -91,7 +91,7 @@ fn unconfigured(id: WorkflowId) -> WorkflowState {
 }
 
 fn applicability(unrouted: &[RepoPath], diagnostics: &[Diagnostic]) -> Applicability {
-    // A false line is the work that Sync is for, and so no reason to hold back.
+    // Sync exists to mend false lines, so those findings must not block it.
     let errors =
         diagnostics.iter().filter(|d| d.is_error() && d.category != Category::Drift).count();
     let routing = unrouted.first().map(|path| match unrouted.len() - 1 {

@@ -12,12 +12,12 @@ use truthmark_audit::{Batch, INCOMPLETE, Progress, Report, Request};
 use truthmark_claims::{DocClaims, Tally};
 use truthmark_hosts::Platform;
 use truthmark_repo::process::Watchdog;
-use truthmark_repo::text::one_line;
+use truthmark_repo::text::{count, one_line};
 use truthmark_repo::{Error, Result};
 
 use super::claims::{scope, totals};
 use crate::cli::{Context, FormatArg};
-use crate::outcome::{Exit, Outcome, count};
+use crate::outcome::{Exit, Outcome};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -76,10 +76,10 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
         return Ok(Outcome::new("", Vec::new()));
     }
     let repo = context.repo()?;
-    let command = args.agent_command.map(|it| truthmark_agent::command(&it, context.directory()));
+    let command = args.agent_command.map(|it| truthmark_agent::command(&it, &context.directory));
     let agent = args.host.map(Agent::host).or(command).transpose()?;
     if let Some(agent) = &agent {
-        agent.ensure_provider_is_chosen(&repo, context.directory(), args.model.as_deref())?;
+        agent.ensure_provider_is_chosen(&repo, &context.directory, args.model.as_deref())?;
     }
     let request = Request {
         scope: scope(args.base, &args.docs, &repo, context)?,

@@ -3,11 +3,12 @@
 use truthmark_check::{Request, Unconfigured};
 use truthmark_docs::Project;
 use truthmark_drift::Drift;
+use truthmark_repo::text::count;
 use truthmark_repo::{Error, Repo, Result, Side};
 use truthmark_workflows::install;
 
 use crate::cli::{Context, Format, FormatArg};
-use crate::outcome::{Outcome, count, tally};
+use crate::outcome::{Outcome, tally};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use truthmark_audit::Scope;
 use truthmark_claims::{Claim, REFUSED, Recording, State, Tally, Verdict, within_budget};
-use truthmark_repo::text::printable;
+use truthmark_repo::text::{count, printable};
 use truthmark_repo::{Error, MAX_FILE_BYTES, Repo, Result, Source, read_named_source};
 
 use crate::cli::Context;
-use crate::outcome::{Outcome, count};
+use crate::outcome::Outcome;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -76,7 +76,7 @@ pub(super) fn scope(
     repo: &Repo,
     context: &Context,
 ) -> Result<Scope> {
-    let paths = docs.iter().map(|doc| repo.path_of(context.directory(), doc));
+    let paths = docs.iter().map(|doc| repo.path_of(&context.directory, doc));
     // The top of the repository stands for all docs.
     let only: Option<Vec<_>> = paths.collect::<Result<Vec<_>>>()?.into_iter().collect();
     Ok(Scope { base, only: only.unwrap_or_default() })

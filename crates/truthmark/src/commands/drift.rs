@@ -8,10 +8,11 @@ use serde_json::json;
 use truthmark_docs::Project;
 use truthmark_docs::library::{Library, SkipReason, Skipped};
 use truthmark_drift::{Checker, Drift, Explanation, Report};
+use truthmark_repo::text::count;
 use truthmark_repo::{Changes, Error, RepoPath, Result, Severity, Tree, View};
 
 use crate::cli::{Context, FormatArg};
-use crate::outcome::{Outcome, count, tally};
+use crate::outcome::{Outcome, tally};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -119,7 +120,7 @@ fn why(place: &str, drift: Drift, changes: Option<&Changes>, context: &Context) 
 
 /// Empty if all docs are to be read.
 fn chosen_docs(arguments: &[PathBuf], tree: &Tree, context: &Context) -> Result<Vec<RepoPath>> {
-    let choose = |argument: &PathBuf| match tree.repo().path_of(context.directory(), argument)? {
+    let choose = |argument: &PathBuf| match tree.repo().path_of(&context.directory, argument)? {
         Some(path) => Drift::doc_or_folder(tree, &path).map(Some),
         None => Ok::<_, Error>(None),
     };

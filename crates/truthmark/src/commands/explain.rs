@@ -1,10 +1,11 @@
 //! `truthmark explain`.
 
 use serde_json::json;
+use truthmark_repo::text::count;
 use truthmark_repo::{Result, Rule, USAGE};
 
 use crate::cli::Context;
-use crate::outcome::{Outcome, count};
+use crate::outcome::Outcome;
 use crate::rules;
 
 #[derive(Debug, clap::Args)]

@@ -7,7 +7,8 @@ use clap_mangen::Man;
 use serde_json::json;
 use truthmark_repo::Result;
 
-use crate::cli::{Cli, Context, leaf_commands};
+use super::{Cli, leaf_commands};
+use crate::cli::Context;
 use crate::outcome::Outcome;
 
 #[derive(Debug, clap::Args)]

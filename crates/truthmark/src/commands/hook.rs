@@ -65,5 +65,5 @@ fn answer(args: &StopArgs, context: &Context) -> Result<Option<String>> {
     let stop = Stop::parse(host, Source::decode("stdin", &payload).text());
     let stop =
         stop.ok_or_else(|| Error::usage(format!("stdin holds no stop payload of {host}")))?;
-    hook::stop(&stop, context.directory())
+    hook::stop(&stop, &context.directory)
 }

@@ -8,11 +8,11 @@ use serde_json::json;
 use truthmark_docs::evidence::Citations;
 use truthmark_docs::{Impact, ImpactSet, Project};
 use truthmark_reading::{DEFAULT_BUDGET, ReadingList, Section, best_docs};
-use truthmark_repo::text::{one_line, printable_line};
+use truthmark_repo::text::{count, one_line, printable_line};
 use truthmark_repo::{RepoPath, Result, Side};
 
 use crate::cli::Context;
-use crate::outcome::{Outcome, count};
+use crate::outcome::Outcome;
 
 /// People see this many files of a list. The JSON has them all.
 const FILES_SHOWN: usize = 5;
@@ -34,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let repo = context.repo()?;
-    let paths = args.paths.iter().map(|path| repo.path_of(context.directory(), path));
+    let paths = args.paths.iter().map(|path| repo.path_of(&context.directory, path));
     let paths = paths.collect::<Result<Vec<_>>>()?;
     let paths: Vec<_> = paths.iter().map(|path| path.as_deref().unwrap_or_default()).collect();
     if args.base.is_none() && !paths.is_empty() {

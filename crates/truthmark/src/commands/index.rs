@@ -6,11 +6,12 @@ use std::fmt::Write;
 use serde::Serialize;
 use truthmark_docs::Project;
 use truthmark_docs::index::{Index, RouteMap};
+use truthmark_repo::text::count;
 use truthmark_repo::{Result, Side};
 
 use super::impact::list;
 use crate::cli::Context;
-use crate::outcome::{Outcome, count};
+use crate::outcome::Outcome;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {}

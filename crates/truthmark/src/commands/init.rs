@@ -6,11 +6,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use truthmark_docs::Config;
 use truthmark_hosts::Platform;
+use truthmark_repo::text::count;
 use truthmark_repo::{Error, Repo, Result};
 use truthmark_workflows::install::{self, Counts, Mode, Options, Plan};
 
 use crate::cli::{Context, Format};
-use crate::outcome::{Outcome, count};
+use crate::outcome::Outcome;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use serde_json::json;
+use truthmark_repo::text::count;
 use truthmark_repo::{Boundary, Error, GlobList, RepoPath, Result, read_named_source};
 use truthmark_workflows::lease::{self, Request, Verdict};
 use truthmark_workflows::status::workflow_id;
 
 use crate::cli::Context;
-use crate::outcome::{Exit, Outcome, count};
+use crate::outcome::{Exit, Outcome};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

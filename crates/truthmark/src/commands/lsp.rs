@@ -19,7 +19,7 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     // The server outlives a panic, which ends any other command.
     drop(std::panic::take_hook());
-    let was_shut_down = truthmark_lsp::serve(context.directory(), args.base.as_deref());
+    let was_shut_down = truthmark_lsp::serve(&context.directory, args.base.as_deref());
     let exit = if was_shut_down { Exit::Passed } else { Exit::Failed };
     Ok(Outcome::new("The language server ended.", Vec::new()).verbatim("").exit(exit))
 }

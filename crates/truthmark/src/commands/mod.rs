@@ -1,5 +1,7 @@
 //! One file per command: its arguments, and the call that does its work.
 
+use std::path::PathBuf;
+
 mod audit;
 mod check;
 mod claims;
@@ -20,10 +22,47 @@ mod uninstall;
 mod validate;
 mod workflow;
 
+use clap::{CommandFactory, Parser};
 use truthmark_repo::Result;
 
 use crate::cli::Context;
 use crate::outcome::Outcome;
+
+/// Keeps docs true and changes reviewed while coding agents write the code.
+#[derive(Debug, Parser)]
+#[command(
+    name = "truthmark",
+    version,
+    max_term_width = 100,
+    after_help = "Exit status: 0 passed, 1 failed, 2 did not run."
+)]
+pub struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true, display_order = 100)]
+    pub directory: Option<PathBuf>,
+
+    /// Print one JSON object, also on failure
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+/// Each command that does something, such as `workflow status`, under its full name.
+pub fn leaf_commands() -> Vec<clap::Command> {
+    fn collect(command: &clap::Command, leaves: &mut Vec<clap::Command>) {
+        if !command.has_subcommands() {
+            leaves.push(command.clone());
+        }
+        command.get_subcommands().for_each(|inner| collect(inner, leaves));
+    }
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    cli.build();
+    let mut leaves = Vec::new();
+    collect(&cli, &mut leaves);
+    leaves
+}
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {

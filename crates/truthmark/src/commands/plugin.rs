@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use truthmark_plugins::validate::{Report, lock, validate};
+use truthmark_repo::text::count;
 use truthmark_repo::{Folder, Result};
-use truthmark_review::plugin::{self, Report};
 
 use crate::cli::Context;
-use crate::outcome::{Outcome, count, tally};
+use crate::outcome::{Outcome, tally};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -34,10 +35,8 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     let (Action::Validate(package) | Action::Lock(package)) = &args.action;
     let folder = Folder::open(&context.path(&package.folder))?;
     let (report, passed, failed) = match args.action {
-        Action::Validate(_) => (plugin::validate(&folder)?, "is valid", ""),
-        Action::Lock(_) => {
-            (plugin::lock(&folder)?, "is valid and locked", ", so nothing was written")
-        }
+        Action::Validate(_) => (validate(&folder)?, "is valid", ""),
+        Action::Lock(_) => (lock(&folder)?, "is valid and locked", ", so nothing was written"),
     };
     let Report { identity, files, problems, written } = report;
     let verdict = if problems.is_empty() {

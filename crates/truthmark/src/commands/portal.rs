@@ -6,12 +6,13 @@ use serde_json::json;
 use truthmark_claims::{LEDGER_FOLDER, Survey};
 use truthmark_docs::Project;
 use truthmark_drift::Drift;
-use truthmark_portal::{Checked, Portal, default_folder};
+use truthmark_portal::{DriftRun, Portal, default_folder};
 use truthmark_repo::sharing::Sharing;
+use truthmark_repo::text::count;
 use truthmark_repo::{Folder, Result, Severity, View};
 
 use crate::cli::Context;
-use crate::outcome::{Outcome, count, tally};
+use crate::outcome::{Outcome, tally};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -37,7 +38,7 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
         Some(changes) => Some(drift.of(changes)?),
         None => args.all.then(|| super::drift::audit(&drift)).transpose()?,
     };
-    let checked = report.as_ref().map(|report| Checked { report, base });
+    let checked = report.as_ref().map(|report| DriftRun { report, base });
     let sharing = Sharing::of(&repo)?;
     let survey = match tree.is_folder(LEDGER_FOLDER) {
         true => Survey::of(&tree, project.as_ref(), None, &[], Some(&sharing))?,

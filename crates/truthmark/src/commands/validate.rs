@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use truthmark_repo::{Diagnostic, Error, Repo, Result, Severity, read_named_source};
 use truthmark_workflows::lease;
-use truthmark_workflows::report::{self, Kind, Validation};
+use truthmark_workflows::report::{self, ReportKind, Validation};
 
 use super::review_evidence;
 use crate::cli::Context;
@@ -47,11 +47,11 @@ struct ReportArgs {
 
 pub fn run(args: Args, context: &Context) -> Result<Outcome> {
     match args.subject {
-        Subject::SyncReport(args) => {
-            validate("validate-sync-report", context, |repo| args.check(Kind::Sync, repo, context))
-        }
+        Subject::SyncReport(args) => validate("validate-sync-report", context, |repo| {
+            args.check(ReportKind::Sync, repo, context)
+        }),
         Subject::DocumentReport(args) => validate("validate-document-report", context, |repo| {
-            args.check(Kind::Document, repo, context)
+            args.check(ReportKind::Document, repo, context)
         }),
         Subject::WriteLease { lease, changed_files } => {
             let [lease, list] =
@@ -63,7 +63,12 @@ pub fn run(args: Args, context: &Context) -> Result<Outcome> {
 }
 
 impl ReportArgs {
-    fn check(&self, kind: Kind, repo: Option<&Repo>, context: &Context) -> Result<Validation> {
+    fn check(
+        &self,
+        kind: ReportKind,
+        repo: Option<&Repo>,
+        context: &Context,
+    ) -> Result<Validation> {
         let source = read_named_source(&context.path(&self.file))?;
         match repo {
             Some(repo) => report::validate_in(repo, self.base.as_deref(), kind, &source),

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use truthmark_repo::text::{log_safe, printable};
-use truthmark_repo::{Diagnostic, Severity, Span, append_named};
+use truthmark_repo::text::{count, log_safe, printable};
+use truthmark_repo::{Diagnostic, LineSpan, Severity, append_named};
 
 use super::{full_message, markdown, order};
-use crate::outcome::{Outcome, count};
+use crate::outcome::Outcome;
 
 /// How many annotations of each level GitHub shows for a step. The log holds them all.
 const SHOWN: usize = 10;
@@ -74,7 +74,7 @@ fn on_doc(finding: &Diagnostic) -> Annotation {
     if let Some(file) = &finding.file {
         properties += &file_property(file);
     }
-    if let Some(Span { line, end_line, column, end_column }) = finding.span {
+    if let Some(LineSpan { line, end_line, column, end_column }) = finding.span {
         properties += &format!(",line={line},endLine={end_line}");
         // GitHub takes columns only within one line.
         if line == end_line {

@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use truthmark_docs::markdown::code_span;
 use truthmark_repo::Diagnostic;
-use truthmark_repo::text::printable;
+use truthmark_repo::text::{code_block, code_span, printable};
 
 use super::order;
 use crate::outcome::Outcome;
@@ -42,9 +41,7 @@ pub fn notes(finding: &Diagnostic, indent: &str) -> String {
         let Some((label, block)) = note.split_once('\n') else {
             return format!("{indent}- {}\n", prose(note));
         };
-        let longest_run = block.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
-        let fenced = format!("{fence}\n{}\n{fence}", printable(block).replace("##[", "## ["));
+        let fenced = code_block(&printable(block).replace("##[", "## ["), "");
         let lines: String = fenced.lines().map(|line| format!("{indent}  {line}\n")).collect();
         format!("{indent}- {}\n{lines}", prose(label))
     };

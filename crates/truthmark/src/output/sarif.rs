@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
-use truthmark_repo::{Diagnostic, Rule, Severity, Span};
+use truthmark_repo::{Diagnostic, LineSpan, Rule, Severity};
 
 use super::{Each, full_message};
 use crate::outcome::{Exit, Outcome};
@@ -102,7 +102,7 @@ fn level(finding: &Diagnostic) -> &'static str {
     }
 }
 
-fn region(span: Span) -> Value {
-    let Span { line, column, end_line, end_column } = span;
+fn region(span: LineSpan) -> Value {
+    let LineSpan { line, column, end_line, end_column } = span;
     json!({"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column})
 }

@@ -162,7 +162,7 @@ fn a_doc_and_a_declaration_lead_to_each_other() {
     client.open("oven.py", &format!("import time\n{CODE}"));
     assert_eq!(
         client.ask_at("hover", "oven.py", 1, 6)["contents"]["value"],
-        "Doc lines that rely on this:\n\n- ` README.md:3 ` `` 🍞 Call `bake_loaf` to bake. ``\n"
+        "Doc lines that rely on this:\n\n- `README.md:3` `` 🍞 Call `bake_loaf` to bake. ``\n"
     );
     assert_eq!(client.ask_at("references", "oven.py", 1, 6)[0]["range"]["start"]["line"], 2);
     assert_eq!(client.ask_at("hover", "oven.py", 900, 900), Value::Null);

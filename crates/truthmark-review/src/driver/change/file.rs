@@ -5,7 +5,7 @@ use truthmark_repo::sharing::{Held, Reason, mask};
 use truthmark_repo::{Change, Entry, Error, FileKind, Repo, Result};
 
 use super::noise::{Noise, count_lines};
-use super::text::{is_source, match_line_endings, readable};
+use super::text::{is_program, match_line_endings, readable};
 
 #[derive(Debug)]
 pub enum Shown {
@@ -33,7 +33,7 @@ pub fn show(repo: &Repo, change: &Change, held: Option<&Held>, noise: &Noise) ->
             Reason::Filtered if entry.oid.is_some() => stand_in.clone_from(&held.stand_in),
             reason => {
                 let is_shared = !change.untracked || reason == Reason::Filtered;
-                let is_code = is_source(path, b"") && path.extension() != Some("tfvars");
+                let is_code = is_program(path, b"") && path.extension() != Some("tfvars");
                 let unseen = (is_shared && is_code).then(|| Shown::Unseen(reason.to_string()));
                 return Ok(unseen.unwrap_or(Shown::HeldBack));
             }
@@ -47,7 +47,7 @@ pub fn show(repo: &Repo, change: &Change, held: Option<&Held>, noise: &Noise) ->
         (Err(Error::TooLarge(_)), _) | (_, Err(Error::TooLarge(_))) => {
             return Ok(match noise.kind(change, None, None) {
                 Some(kind) => Shown::Summary(format!("{kind}, and too large to read")),
-                None if is_source(path, b"") => Shown::Unseen("it is too large to read".into()),
+                None if is_program(path, b"") => Shown::Unseen("it is too large to read".into()),
                 None => Shown::Summary("too large to read".into()),
             });
         }
@@ -59,7 +59,7 @@ pub fn show(repo: &Repo, change: &Change, held: Option<&Held>, noise: &Noise) ->
         let lines = count_lines(old.unwrap_or_default(), new.unwrap_or_default());
         return Ok(Shown::Summary(format!("{kind}, {lines}")));
     }
-    let is_program = new.is_some_and(|new| is_source(path, new)) && !noise.is_marked_binary(path);
+    let is_program = new.is_some_and(|new| is_program(path, new)) && !noise.is_marked_binary(path);
     let size = new.or(old).unwrap_or_default().len().div_ceil(1000);
     let was_deleted = after.is_none();
     let as_text = |side: Content| side.and_then(|(kind, it)| Some((kind, readable(path, it)?)));

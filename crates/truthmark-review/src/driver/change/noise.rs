@@ -4,44 +4,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use truthmark_docs::classify::{self, Class};
+use truthmark_docs::classify::{self, FileClass};
 use truthmark_docs::{CONFIG_PATH, Config};
 use truthmark_repo::{Base, Change, GlobList, Repo, RepoPath, Result, Source};
 
 use crate::driver::base;
-
-const LOCK_FILES: [&str; 30] = [
-    ".terraform.lock.hcl",
-    "Cargo.lock",
-    "Cartfile.resolved",
-    "Chart.lock",
-    "Gemfile.lock",
-    "Gopkg.lock",
-    "MODULE.bazel.lock",
-    "Package.resolved",
-    "Pipfile.lock",
-    "Podfile.lock",
-    "bun.lock",
-    "bun.lockb",
-    "composer.lock",
-    "conan.lock",
-    "deno.lock",
-    "flake.lock",
-    "go.sum",
-    "go.work.sum",
-    "gradle.lockfile",
-    "mix.lock",
-    "npm-shrinkwrap.json",
-    "package-lock.json",
-    "packages.lock.json",
-    "pdm.lock",
-    "pixi.lock",
-    "pnpm-lock.yaml",
-    "poetry.lock",
-    "pubspec.lock",
-    "uv.lock",
-    "yarn.lock",
-];
 
 const GENERATED: &str = "linguist-generated";
 
@@ -87,11 +54,11 @@ impl Noise {
         let stays = |holds: fn(&[u8]) -> bool| before.is_some_and(holds) && after.is_none_or(holds);
         let is_marked = |path: &RepoPath| {
             matches!(self.attribute(path, GENERATED), "set" | "true")
-                || (self.is_marked_binary(path) && classify::classify(path) == Class::Generated)
+                || (self.is_marked_binary(path) && classify::classify(path) == FileClass::Generated)
         };
         if change.paths().any(|path| matches!(self.attribute(path, GENERATED), "unset" | "false")) {
             None
-        } else if all(&|path| LOCK_FILES.contains(&path.file_name())) {
+        } else if all(&|path| classify::is_lock_file(path)) {
             Some("a lock file")
         } else if all(&|path| self.ignored.is_match(path)) {
             Some("under `ignore`")
@@ -108,7 +75,7 @@ impl Noise {
 
 /// People also keep their build scripts in a folder such as `build`.
 fn has_generated_name(path: &RepoPath) -> bool {
-    classify::classify(path) == Class::Generated
+    classify::classify(path) == FileClass::Generated
         && !["build", "out", "target"].iter().any(|folder| path.is_under(folder))
 }
 

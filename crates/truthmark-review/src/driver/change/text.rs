@@ -4,7 +4,7 @@ use truthmark_docs::classify;
 use truthmark_repo::Source;
 
 /// A program, by its name or by its first line.
-pub fn is_source(path: &str, bytes: &[u8]) -> bool {
+pub fn is_program(path: &str, bytes: &[u8]) -> bool {
     classify::is_code(path) || bytes.starts_with(b"#!")
 }
 
@@ -25,7 +25,7 @@ pub fn readable(path: &str, bytes: Vec<u8>) -> Option<Vec<u8>> {
     let is_noise = |c: char| (c.is_control() && !c.is_whitespace()) || c == '\u{fffd}';
     let sample = Source::decode("", &[mark, start].concat());
     let noise = sample.text().chars().filter(|c| is_noise(*c)).count();
-    let tolerated_percent = if is_source(path, &bytes) { 20 } else { 1 };
+    let tolerated_percent = if is_program(path, &bytes) { 20 } else { 1 };
     (noise * 100 <= sample.text().chars().count() * tolerated_percent).then(|| {
         Source::decode("", &[mark, &bytes].concat()).text().replace('\0', "␀").into_bytes()
     })

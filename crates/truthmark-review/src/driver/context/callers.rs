@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use regex::bytes::Regex;
 use serde::Serialize;
-use truthmark_docs::classify::{self, Class};
+use truthmark_docs::classify::{self, FileClass};
 use truthmark_facts::{Declaration, Kind};
 use truthmark_repo::patch::FilePatch;
 use truthmark_repo::sharing::Sharing;
@@ -30,7 +30,7 @@ pub struct Caller {
 }
 
 pub fn of(tree: &Tree, sharing: &Sharing, patches: &[FilePatch], diff: &DiffLines) -> Vec<Caller> {
-    let is_product = |patch: &&FilePatch| classify::classify(&patch.path) == Class::Code;
+    let is_product = |patch: &&FilePatch| classify::classify(&patch.path) == FileClass::Code;
     let code: Vec<_> = patches.iter().filter(is_product).collect();
     let names: BTreeSet<_> = code.par_iter().flat_map_iter(|patch| changed_names(patch)).collect();
     let names: Vec<_> = names.iter().take(MAX_NAMES).map(|name| regex::escape(name)).collect();
@@ -40,7 +40,7 @@ pub fn of(tree: &Tree, sharing: &Sharing, patches: &[FilePatch], diff: &DiffLine
     let languages: BTreeSet<_> = code.iter().filter_map(|patch| family(&patch.path)).collect();
     let is_searched = |path: &RepoPath| {
         family(path).is_some_and(|language| languages.contains(language))
-            && matches!(classify::classify(path), Class::Code | Class::Test)
+            && matches!(classify::classify(path), FileClass::Code | FileClass::Test)
             && sharing.why_held(path).is_none()
     };
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
@@ -54,7 +54,7 @@ pub fn of(tree: &Tree, sharing: &Sharing, patches: &[FilePatch], diff: &DiffLine
     by_name.retain(|_, callers| callers.len() <= MAX_USES);
     let share = (MAX_LISTED / by_name.len().max(1)).clamp(1, LISTED_FOR_A_NAME);
     let first_few = |mut callers: Vec<Caller>| {
-        callers.sort_by_key(|caller| classify::classify(&caller.file) == Class::Test);
+        callers.sort_by_key(|caller| classify::classify(&caller.file) == FileClass::Test);
         callers.into_iter().take(share)
     };
     by_name.into_values().flat_map(first_few).take(MAX_LISTED).collect()

@@ -12,7 +12,7 @@ use semver::Version;
 use truthmark_repo::{Diagnostic, RepoPath, Source};
 
 pub use findings::{RULES, findings};
-pub use predecessor::Takeover;
+pub use predecessor::PredecessorFiles;
 
 use super::checkout::Checkout;
 use super::render::HostFiles;

@@ -78,11 +78,11 @@ pub fn wrote(path: &RepoPath) -> bool {
 
 /// The predecessor's files that may be replaced or removed, because git can give them back.
 #[derive(Debug, Default)]
-pub struct Takeover {
+pub struct PredecessorFiles {
     committed: BTreeMap<RepoPath, State>,
 }
 
-impl Takeover {
+impl PredecessorFiles {
     /// Only our first run takes over; after it, a file with no stamp is somebody's choice.
     ///
     /// The last commit says whether this is the first run, so that one that was killed half way

@@ -3,7 +3,7 @@
 mod links;
 
 use minijinja::context;
-use truthmark_docs::classify::{Class, classify, is_markdown};
+use truthmark_docs::classify::{FileClass, classify, is_markdown};
 use truthmark_docs::markdown::Document;
 use truthmark_docs::{CONFIG_PATH, Config, ConfigV1, Workspace};
 use truthmark_hosts::Platform;
@@ -135,7 +135,7 @@ fn relink_docs(draft: &mut Draft, moves: &Moves, to: &Workspace) -> Result<()> {
     for path in files.map(|entry| &entry.path).filter(|path| is_markdown(path)) {
         if moves.target(path).is_some()
             || to.is_route_file(path)
-            || classify(path) == Class::Vendored
+            || classify(path) == FileClass::Vendored
         {
             continue;
         }

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 
 use minijinja::value::Serde;
 use minijinja::{Value, context};
-use truthmark_docs::classify::{Class, classify};
-use truthmark_docs::{Config, Kind, Project};
+use truthmark_docs::classify::{FileClass, classify, is_package_manifest};
+use truthmark_docs::{Config, DocKind, Project};
 use truthmark_reading::read_library;
 use truthmark_repo::{Category, RepoPath, Result, Rule, Severity, Tree};
 
@@ -18,11 +18,6 @@ use super::plan::Purpose;
 use super::setup::Paths;
 use super::templates::Templates;
 use areas::Layout;
-
-/// The ends of the names of the files that make a folder a package.
-const PACKAGE_MANIFESTS: &str = "/Cargo.toml /Package.swift /build.gradle /build.gradle.kts \
-    /composer.json /deno.json /go.mod /mix.exs /package.json /pom.xml /pubspec.yaml \
-    /pyproject.toml /setup.py .cabal .csproj .fsproj .gemspec";
 
 /// More names than this would hide the rest of the output.
 const MAX_NAMED_AREAS: usize = 12;
@@ -51,7 +46,7 @@ pub fn add_missing(draft: &mut Draft, config: &Config) -> Result<()> {
     let keys: Vec<_> = keys.required.iter().chain(&keys.recommended).cloned().collect();
     let shared = context! { today => now.split('T').next(), keys };
     let mut scaffold = Scaffold { draft, templates: Templates::new(&paths), shared };
-    for kind in Kind::ALL.into_iter().filter(|_| !config.minimal) {
+    for kind in DocKind::ALL.into_iter().filter(|_| !config.minimal) {
         let (kind, lane) = (kind.as_str(), kind.lane().as_str());
         let (path, template) =
             (paths.templates.join(&format!("{kind}.md"))?, format!("docs/{kind}.md"));
@@ -116,9 +111,9 @@ fn layout<'a>(tree: &'a Tree, config: &Config) -> Layout<'a> {
             continue;
         }
         let class = classify(path);
-        layout.code.extend((class == Class::Code).then_some(path));
-        let is_own = matches!(class, Class::Code | Class::Config | Class::Other);
-        if is_own && PACKAGE_MANIFESTS.split(' ').any(|name| path.ends_with(name)) {
+        layout.code.extend((class == FileClass::Code).then_some(path));
+        let is_own = matches!(class, FileClass::Code | FileClass::Config | FileClass::Other);
+        if is_own && is_package_manifest(path) {
             layout.packages.insert(path.folder());
         }
     }

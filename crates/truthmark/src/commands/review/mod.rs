@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use truthmark_hosts::Platform;
 use truthmark_hosts::headless::Agent;
 use truthmark_repo::{Error, Repo, Result, read_named_source};
-use truthmark_review::{Assignment, Goal, Request, Risk, Saved, Scope, Specialist, Tier, Witness};
+use truthmark_review::{Assignment, Goal, Request, Risk, Saved, Scope, Signing, Specialist, Tier};
 
 use crate::cli::{Context, Format};
 use crate::outcome::Outcome;
@@ -163,7 +163,7 @@ impl Args {
             return Err(Error::usage(message));
         }
         let saved_agent = agent(saved_host, saved.agent_command, repo.root())?;
-        let named_agent = agent(self.host, self.agent_command, context.directory())?;
+        let named_agent = agent(self.host, self.agent_command, &context.directory)?;
         // A model's name means nothing to another host.
         let is_other = saved_agent.as_ref().zip(named_agent.as_ref()).is_some_and(|(a, b)| a != b);
         let saved_allow_write = self.allow_write.is_empty() && self.repeat;
@@ -174,7 +174,7 @@ impl Args {
                 (_, true) => Goal::Adjudicate,
                 _ => Goal::Review,
             },
-            directory: context.directory().into(),
+            directory: context.directory.clone(),
             base: self.base,
             scope: Scope {
                 staged: self.staged,
@@ -195,7 +195,7 @@ impl Args {
             prove: self.prove.or(saved.prove.filter(|_| !self.no_prove && !self.staged)),
             risk: self.risk.unwrap_or_default(),
             evidence: place(self.evidence),
-            witness: self.witnessed.then(|| Witness {
+            witness: self.witnessed.then(|| Signing {
                 signing_key: place(self.signing_key),
                 minimum: self.minimum_assurance.unwrap_or(Tier::ControllerObserved),
             }),
@@ -212,7 +212,7 @@ fn is_relative_program(line: &str) -> bool {
 /// A path or glob as the user typed it here, spelled from the top of the repository.
 fn from_the_top(argument: &str, repo: &Repo, context: &Context) -> Result<String> {
     let excluded = argument.strip_prefix('!').or(argument.strip_prefix(":!"));
-    let path = repo.path_of(context.directory(), Path::new(excluded.unwrap_or(argument)))?;
+    let path = repo.path_of(&context.directory, Path::new(excluded.unwrap_or(argument)))?;
     let sign = if excluded.is_some() { "!" } else { "" };
     Ok(format!("{sign}{}", path.as_deref().unwrap_or("**")))
 }

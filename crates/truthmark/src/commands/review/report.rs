@@ -1,12 +1,12 @@
 //! A review's result and its plan, for people.
 
 use serde_json::json;
-use truthmark_repo::text::printable_line;
+use truthmark_repo::text::{count, printable_line};
 use truthmark_repo::{Diagnostic, RepoPath, Severity};
 use truthmark_review::{Goal, Group, Preview, Reproduction, Role, Route, Run, Tokens, Verdict};
 
 use crate::cli::Format;
-use crate::outcome::{Exit, Outcome, PullRequest, count};
+use crate::outcome::{Exit, Outcome, PullRequest};
 
 /// For a pipe or a log, and for a terminal so wide that a line would be hard to follow.
 const MAX_WIDTH: usize = 120;

@@ -129,7 +129,7 @@ fn a_doc_made_from_any_template_passes() {
     let repo = project();
     repo.truthmark(&["init", "--platform", "codex"]).expect(0);
     repo.remove(DOC);
-    for kind in truthmark_docs::Kind::ALL {
+    for kind in truthmark_docs::DocKind::ALL {
         let (name, lane) = (kind.as_str(), kind.lane().as_str());
         let path = format!("docs/truthmark/{lane}/new.md");
         repo.write(&path, repo.read(&format!("docs/truthmark/templates/{name}.md")));

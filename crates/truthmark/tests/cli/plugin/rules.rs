@@ -123,7 +123,7 @@ fn each_kind_of_damage_is_reported_at_its_line() {
 fn every_rule_is_seen_to_fire() {
     let tested_alone = ["plugin-name-clash", "plugin-not-a-package"];
     let tested: BTreeSet<_> = CASES.iter().map(|case| case.0).chain(tested_alone).collect();
-    assert_eq!(tested, truthmark_review::plugin::RULES.iter().map(|rule| rule.code).collect());
+    assert_eq!(tested, truthmark_plugins::validate::RULES.iter().map(|rule| rule.code).collect());
 }
 
 #[test]
