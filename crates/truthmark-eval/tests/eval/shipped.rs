@@ -53,8 +53,12 @@ fn the_schemas_accept_real_files() {
     }
 }
 
+fn documented_lines() -> Vec<String> {
+    [".", "docs", "workflow-eval-framwork"].map(lines_in).concat()
+}
+
 /// Each `truthmark-eval` line in the `sh` and `console` fences of the pages in a folder.
-fn documented_lines(folder: &str) -> Vec<String> {
+fn lines_in(folder: &str) -> Vec<String> {
     let (folder, mut lines) = (workspace().join(folder), Vec::new());
     for page in names_in(&folder).iter().filter(|name| name.ends_with(".md")) {
         let text = std::fs::read_to_string(folder.join(page)).unwrap().replace("\\\n", "");
@@ -68,7 +72,18 @@ fn documented_lines(folder: &str) -> Vec<String> {
 }
 
 #[test]
-fn documented_commands_parse_and_run_if_they_start_no_agent() {
+fn documented_commands_parse() {
+    let lines = documented_lines();
+    assert!(lines.len() >= 10, "{lines:?}");
+    for line in lines {
+        let words = truthmark_repo::process::split(&format!("truthmark-eval {line}")).unwrap();
+        truthmark_eval::Cli::try_parse_from(&words).unwrap_or_else(|e| panic!("{line}: {e}"));
+    }
+}
+
+#[test]
+#[ignore = "needs Node 20"]
+fn documented_commands_run_if_they_start_no_agent() {
     let lab = Lab::with_scenarios(3, "{}");
     for run in ["before", "after", "1 --shard 1/3", "2 --shard 2/3", "3 --shard 3/3"] {
         lab.judged("true", &format!("--output runs/{run}")).expect(0);
@@ -79,13 +94,10 @@ fn documented_commands_parse_and_run_if_they_start_no_agent() {
     );
     lab.write("message.md", "Done.").write("verdict.json", r#"{"status":"passed"}"#);
 
-    let lines = [".", "docs", "workflow-eval-framwork"].map(documented_lines).concat();
-    assert!(lines.len() >= 10, "{lines:?}");
-    for line in lines {
-        let words = truthmark_repo::process::split(&format!("truthmark-eval {line}")).unwrap();
-        truthmark_eval::Cli::try_parse_from(&words).unwrap_or_else(|e| panic!("{line}: {e}"));
+    for line in documented_lines() {
+        let command = line.split(' ').next().unwrap();
         // `selftest` is slow, and has a test of its own.
-        if ["new", "prepare", "hook", "grade", "merge", "compare"].contains(&words[1].as_str())
+        if ["new", "prepare", "hook", "grade", "merge", "compare"].contains(&command)
             && !line.contains("/field/")
         {
             let run = lab.eval(&line);

@@ -4,6 +4,8 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
+use sysinfo::{ProcessStatus, ProcessesToUpdate, System};
+
 use super::{BUGGY, CALC, Case, FIXED};
 use crate::{TRUTHMARK, Truthmark};
 
@@ -23,6 +25,13 @@ fn eventually(holds: impl Fn() -> bool) {
     assert!(waited, "it did not happen within a minute");
 }
 
+/// An orphan that nobody reaps still takes signals, so its state is asked for.
+fn is_running(id: &str) -> bool {
+    let (id, mut system) = (id.parse().unwrap(), System::new());
+    system.refresh_processes(ProcessesToUpdate::Some(&[id]), true);
+    system.process(id).is_some_and(|process| process.status() != ProcessStatus::Zombie)
+}
+
 impl Case {
     /// Starts a loop, and returns it with the process that hangs in it.
     fn hanging(&self, verify: &str) -> (Child, String) {
@@ -37,12 +46,6 @@ impl Case {
         (child.unwrap(), self.read("../home/pid").trim().to_owned())
     }
 
-    /// An orphan that nobody reaps still takes signals, so its state is asked for.
-    fn runs(&self, id: &str) -> bool {
-        let state = self.run(self.command("ps").args(["-o", "stat=", "-p", id]), "").stdout;
-        !state.trim().is_empty() && !state.contains('Z')
-    }
-
     fn signal(&self, name: &str, id: &str) -> bool {
         self.run(self.command("sh").args(["-c", &format!("kill -{name} {id}")]), "").code == 0
     }
@@ -55,7 +58,7 @@ fn an_interrupt_ends_every_child_and_rolls_back() {
         let (mut run, child) = case.script("critic-intent", critic).hanging(verify);
         assert!(case.signal("INT", &run.id().to_string()));
         assert_eq!(run.wait().unwrap().code(), Some(2));
-        assert!(!case.runs(&child));
+        assert!(!is_running(&child));
         assert_eq!(case.read(CALC), BUGGY);
         assert_eq!(std::fs::read_dir(case.path("../tmp")).unwrap().count(), 0);
     }
@@ -70,7 +73,7 @@ fn after_a_kill_the_watchdog_ends_every_child_then_rolls_back() {
         assert_eq!(case.read(CALC), meanwhile);
         run.kill().unwrap();
         run.wait().unwrap();
-        eventually(|| !case.exists(".git/truthmark/review/pending.json") && !case.runs(&child));
+        eventually(|| !case.exists(".git/truthmark/review/pending.json") && !is_running(&child));
         eventually(|| std::fs::read_dir(case.path("../tmp")).unwrap().count() == 0);
         assert_eq!(case.read(CALC), BUGGY);
     }
@@ -83,7 +86,7 @@ fn after_a_kill_no_reproducer_stays_in_the_tree() {
     assert!(case.exists("tests/t.sh"));
     run.kill().unwrap();
     run.wait().unwrap();
-    eventually(|| !case.exists(".git/truthmark/review/pending.json") && !case.runs(&child));
+    eventually(|| !case.exists(".git/truthmark/review/pending.json") && !is_running(&child));
     assert!(!case.exists("tests") && case.status() == " M src/calc.py");
 }
 
@@ -103,7 +106,7 @@ fn a_loop_started_right_after_a_kill_completes() {
     run.kill().unwrap();
     run.wait().unwrap();
     case.repair("true", &[]).expect(0);
-    assert!(!case.runs(&verification));
+    assert!(!is_running(&verification));
     assert_eq!((case.read(CALC).as_str(), case.times("reviser")), (FIXED, 2));
 }
 
