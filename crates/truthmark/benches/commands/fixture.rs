@@ -68,7 +68,7 @@ impl fmt::Display for Shape {
 
 /// File `n` is in area `n % areas`, and doc `n` describes file `n`.
 impl Shape {
-    pub fn generate(&self) -> TestRepo {
+    pub fn generate(&self, binary: &Path) -> TestRepo {
         let mut history = String::new();
         begin_commit(&mut history, 0);
         put(&mut history, ".truthmark/config.yml", CONFIG);
@@ -101,13 +101,13 @@ impl Shape {
         repo.run(repo.command("git").args(["fast-import", "--quiet"]), &history).expect(0);
         repo.git(&["reset", "-q", "--hard"]);
         if self.claims > 0 {
-            self.record_claims(&repo);
+            self.record_claims(&repo, binary);
         }
         repo
     }
 
     /// Claim `n` quotes file `n`. Every twentieth also pins a set, and every fiftieth an absence.
-    fn record_claims(&self, repo: &TestRepo) {
+    fn record_claims(&self, repo: &TestRepo, binary: &Path) {
         let mut verdicts = String::new();
         for doc in 0..self.docs {
             let (file, mut text) = (self.doc_path(doc), self.doc(doc));
@@ -130,7 +130,7 @@ impl Shape {
             }
             repo.write(&file, text);
         }
-        let mut record = repo.command(crate::TRUTHMARK);
+        let mut record = repo.command(binary);
         repo.run(record.args(["claims", "record", "-"]), &verdicts).expect(0);
         repo.commit("Audit the docs");
     }

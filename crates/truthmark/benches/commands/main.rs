@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use clap::Parser;
 use truthmark_testkit::TestRepo;
 
-use cases::{CASES, State};
+use cases::{CASES, Case, State};
 use fixture::{SHAPES, Shape};
 use measure::Measure;
 
@@ -24,12 +24,15 @@ struct Options {
     /// Also time a clone of this repository, with its last commits as the change
     #[arg(long = "repo", value_name = "DIR")]
     repos: Vec<PathBuf>,
-    /// Run only the commands that contain this text
+    /// Run only the commands that contain this text; repeatable
     #[arg(long, value_name = "TEXT", default_value = "")]
-    only: String,
+    only: Vec<String>,
     /// The TypeScript Truthmark's executable, to time beside ours
     #[arg(long, value_name = "PATH")]
     peer: Option<PathBuf>,
+    /// Time this build of truthmark
+    #[arg(long, value_name = "PATH", default_value = TRUTHMARK)]
+    binary: PathBuf,
     /// Leave each repository on disk, for profiling
     #[arg(long)]
     keep: bool,
@@ -51,7 +54,8 @@ fn main() {
     for shape in SHAPES.iter().filter(is_chosen) {
         println!("\n### {}: {shape}", shape.name);
         let usual = shape.name.starts_with("10x").then_some(&medium);
-        let measured = table(&options, shape.generate(), |repo| shape.change(repo), usual);
+        let measured =
+            table(&options, shape.generate(&options.binary), |repo| shape.change(repo), usual);
         if shape.name == "medium" {
             medium = measured;
         }
@@ -68,35 +72,39 @@ fn table(
     change: impl Fn(&TestRepo),
     usual: Option<&BTreeMap<&'static str, Measure>>,
 ) -> BTreeMap<&'static str, Measure> {
-    cases::prepare(&repo);
-    println!("\n| Command | ms | x git status | MB | Other ratios (time, memory) |");
-    println!("| --- | ---: | ---: | ---: | --- |");
+    let subjects = cases::prepare(&repo, &options.binary);
+    let is_chosen = |case: &&Case| options.only.iter().any(|text| case.name.contains(text));
+    println!(
+        "\n| Command | ms | x git status | CPU ms | x git status | MB | Other ratios (time, memory) |"
+    );
+    println!("| --- | ---: | ---: | ---: | ---: | ---: | --- |");
     let mut measured = BTreeMap::new();
     for state in [State::Clean, State::Changed] {
         if state == State::Changed {
             change(&repo);
         }
-        for case in CASES.iter().filter(|c| c.state == state && c.name.contains(&options.only)) {
+        for case in CASES.iter().filter(|case| case.state == state).filter(is_chosen) {
+            let arguments = case.arguments(&subjects);
+            let time = |program, arguments| measure::median(&repo, program, arguments, case);
             // Timed again beside each case, so that a busy moment slows both sides of the ratio.
-            let status = measure::median(&repo, "git".as_ref(), &["status", "--porcelain"]);
-            let ours = measure::median(&repo, TRUTHMARK.as_ref(), &case.arguments());
+            let status = time("git".as_ref(), &["status", "--porcelain"]);
+            let ours = time(&options.binary, &arguments);
             let mut others = Vec::new();
             if let Some(usual) = usual.and_then(|usual| usual.get(case.name)) {
                 others.push(format!("{} of medium", ours.ratio_to(usual)));
             }
             if let Some(peer) = options.peer.as_ref().filter(|_| case.peer_has_it) {
-                let theirs = measure::median(&repo, peer, &case.arguments());
+                let theirs = time(peer, &arguments);
                 others.push(format!("the peer takes {}", theirs.ratio_to(&ours)));
             }
-            if ours.exit_code > 1 {
+            if ours.exit_code > case.worst_exit_code {
                 others.push(format!("exit {}", ours.exit_code));
             }
-            let (name, ratio, others) = (case.name, ours.millis / status.millis, others.join("; "));
-            println!(
-                "| {name} | {:.0} | {ratio:.1} | {:.0} | {others} |",
-                ours.millis, ours.megabytes
-            );
-            measured.insert(name, ours);
+            let Measure { millis, cpu_millis, megabytes, .. } = ours;
+            let (ratio, cpu_ratio) = (millis / status.millis, cpu_millis / status.cpu_millis);
+            let times = format!("{millis:.0} | {ratio:.1} | {cpu_millis:.0} | {cpu_ratio:.1}");
+            println!("| {} | {times} | {megabytes:.0} | {} |", case.name, others.join("; "));
+            measured.insert(case.name, ours);
         }
     }
     if options.keep {
