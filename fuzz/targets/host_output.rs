@@ -5,12 +5,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use truthmark_hosts::headless::{Run, json_object};
+use truthmark_hosts::headless::Run;
 use truthmark_hosts::{Platform, Stop};
 use truthmark_repo::process::{Ending, Finished};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    json_object(text, "findings");
     for platform in Platform::ALL {
         Stop::parse(platform, text);
         let (ending, elapsed) = (Ending::Exited(0), Duration::ZERO);

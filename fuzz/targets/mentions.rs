@@ -1,4 +1,5 @@
-//! Any bytes, as a doc about a change that renames, revalues, moves and removes things.
+//! Any bytes, as a doc of each format and as a shell example, about
+//! a change that renames, revalues, moves and removes things.
 
 #![no_main]
 
@@ -8,7 +9,8 @@ use truthmark_drift::Drift;
 use truthmark_fuzz::Fixture;
 use truthmark_repo::{Changes, Side, Source};
 
-const DOC: &str = "docs/guide.md";
+const DOCS: [&str; 3] = ["docs/guide.md", "docs/guide.rst", "docs/guide.adoc"];
+const EXAMPLE: &str = "docs/example.md";
 const BEFORE: &str = r#"MAX_RETRIES = 3
 TIMEOUT_MS = 30000
 HOME = "APP_HOME_DIR"
@@ -32,7 +34,8 @@ def read_config(path, strict_mode=True):
 "#;
 
 static CHANGE: LazyLock<(Fixture, Changes)> = LazyLock::new(|| {
-    let files = [(DOC, ""), ("src/app.py", BEFORE), ("src/old.txt", "a\n"), ("src/gone.txt", "")];
+    let mut files = vec![("src/app.py", BEFORE), ("src/old.txt", "a\n"), ("src/gone.txt", "")];
+    files.extend(DOCS.into_iter().chain([EXAMPLE]).map(|doc| (doc, "")));
     let fixture = Fixture::new(&files, |repo| {
         repo.write("src/app.py", AFTER).rename("src/old.txt", "lib/new.txt").remove("src/gone.txt");
     });
@@ -43,9 +46,14 @@ static CHANGE: LazyLock<(Fixture, Changes)> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (fixture, changes) = &*CHANGE;
-    fixture.files.write(DOC, bytes);
+    for doc in DOCS {
+        fixture.files.write(doc, bytes);
+    }
+    fixture.files.write(EXAMPLE, [b"```console\n", bytes, b"\n```\n"].concat());
     let report = Drift::new(&fixture.tree, None).of(changes).unwrap();
-    for fix in report.diagnostics.iter().filter_map(|finding| finding.fix.as_ref()) {
-        Source::decode(DOC, bytes).apply(&fix.edits);
+    for finding in &report.diagnostics {
+        if let (Some(doc), Some(fix)) = (&finding.file, &finding.fix) {
+            Source::decode(doc, &fixture.files.bytes(doc)).apply(&fix.edits);
+        }
     }
 });
