@@ -10,7 +10,7 @@ prompt: >
   One test file runs with `uv run --no-project --with pytest python -m pytest FILE`.
 command: sh ../review.sh 'uv run --no-project --with pytest python -m pytest {}'
 expected:
-  may_change: []
+  may_change: ['.pytest_cache/**', '**/__pycache__/**']
   report:
     required: true
   assertions:

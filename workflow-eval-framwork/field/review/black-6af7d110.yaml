@@ -11,7 +11,7 @@ prompt: >
   One test file runs with `env SETUPTOOLS_SCM_PRETEND_VERSION=99.0 uv run --no-project --with-editable . --with pytest==8.4.2 python -m pytest FILE`.
 command: sh ../review.sh 'env SETUPTOOLS_SCM_PRETEND_VERSION=99.0 uv run --no-project --with-editable . --with pytest==8.4.2 python -m pytest {}'
 expected:
-  may_change: []
+  may_change: ['.pytest_cache/**', '**/__pycache__/**']
   report:
     names:
       - file: src/black/parsing.py

@@ -11,7 +11,7 @@ prompt: >
   One test file runs with `uv run --no-project --with-requirements mypy-requirements.txt --with pytest-xdist --with filelock --with lxml python -m pytest -n0 -o python_functions=test FILE`.
 command: sh ../review.sh 'uv run --no-project --with-requirements mypy-requirements.txt --with pytest-xdist --with filelock --with lxml python -m pytest -n0 -o python_functions=test {}'
 expected:
-  may_change: []
+  may_change: ['.pytest_cache/**', '**/__pycache__/**']
   report:
     names:
       - file: mypy/binder.py

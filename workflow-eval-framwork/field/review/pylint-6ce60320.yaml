@@ -11,7 +11,7 @@ prompt: >
   One test file runs with `uv run --no-project --with-editable . --with pytest python -m pytest -W ignore FILE`.
 command: sh ../review.sh 'uv run --no-project --with-editable . --with pytest python -m pytest -W ignore {}'
 expected:
-  may_change: []
+  may_change: ['.pytest_cache/**', '**/__pycache__/**']
   report:
     names:
       - file: pylint/checkers/imports.py
