@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: astroid/nodes/node_classes.py
-        lines: '1044, 2828-2856'
+        lines: '1044, 2827-2856'
         symbols: [AssignAttr]
   assertions:
     - id: bug

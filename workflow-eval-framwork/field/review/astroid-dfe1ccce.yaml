@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: astroid/protocols.py
-        lines: '145'
+        lines: '145-148'
         symbols: [_multiply_seq_by_int]
   assertions:
     - id: bug

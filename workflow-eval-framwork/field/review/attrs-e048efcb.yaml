@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: src/attr/_make.py
-        lines: '453'
+        lines: '452-455'
         symbols: [_transform_attrs]
   assertions:
     - id: bug

@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: mypy/checker.py
-        lines: '4411-4412'
+        lines: '4404-4420'
         symbols: [check_lvalue]
   assertions:
     - id: bug

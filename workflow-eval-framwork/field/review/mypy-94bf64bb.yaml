@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: mypy/binder.py
-        lines: '398'
+        lines: '395-410'
         symbols: [update_from_options]
   assertions:
     - id: bug

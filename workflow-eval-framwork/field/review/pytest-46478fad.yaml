@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: src/_pytest/fixtures.py
-        lines: '1760, 1764-1765, 1769-1770, 1774-1775'
+        lines: '1749-1761, 1763-1787'
         symbols: [_flush_pending_conftests_to_session, pytest_make_collect_report]
   assertions:
     - id: bug

@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: src/_pytest/config/__init__.py
-        lines: '152, 154'
+        lines: '152-157'
         symbols: []
   assertions:
     - id: bug

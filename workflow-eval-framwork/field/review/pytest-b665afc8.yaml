@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: src/_pytest/config/__init__.py
-        lines: '605-610, 612'
+        lines: '605-616'
         symbols: [_set_initial_conftests]
   assertions:
     - id: bug

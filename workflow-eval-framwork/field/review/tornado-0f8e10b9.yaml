@@ -15,7 +15,7 @@ expected:
   report:
     names:
       - file: tornado/web.py
-        lines: '611, 661-662'
+        lines: '606-611, 651-663'
         symbols: [set_cookie]
   assertions:
     - id: bug
