@@ -27,6 +27,11 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+static HUNK_HEADER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^@@ \S+ \+(\d+)(?:,(\d+))?").expect("the pattern is valid"));
+
+const NEARBY_LINES: usize = 15;
+
 pub fn drafts(repo: &Repo, commits: &[Commit], limit: usize) -> Result<Vec<Draft>> {
     let mut drafts: Vec<Draft> = Vec::new();
     for (place, fix) in commits.iter().enumerate().filter(|(_, fix)| fix.parents.len() == 1) {
@@ -89,12 +94,34 @@ fn fault(repo: &Repo, cause: &Commit, fix: &Commit) -> Result<Option<Fault>> {
             }
         }
     }
-    Ok(written.into_iter().max_by_key(|(_, lines)| lines.len()).map(|(file, lines)| {
-        let text = cause.text(repo, &file);
-        let text: Vec<_> = text.lines().collect();
-        let symbols = lines.iter().filter_map(|line| enclosing(text.get(..*line)?)).collect();
-        Fault::Bug { file, lines, symbols }
-    }))
+    let Some((file, lines)) = written.into_iter().max_by_key(|(_, lines)| lines.len()) else {
+        return Ok(None);
+    };
+    let text = cause.text(repo, &file);
+    let text: Vec<_> = text.lines().collect();
+    let symbols = lines.iter().filter_map(|line| enclosing(text.get(..*line)?)).collect();
+    let lines = with_neighbours(repo, cause, &file, lines)?;
+    Ok(Some(Fault::Bug { file, lines, symbols }))
+}
+
+/// Adds the nearby lines that `cause` wrote in the same run. A fix may guard a bad assignment at
+/// the `else` above it, while a reviewer rightly points at the assignment.
+fn with_neighbours(
+    repo: &Repo,
+    cause: &Commit,
+    file: &str,
+    fixed: BTreeSet<usize>,
+) -> Result<BTreeSet<usize>> {
+    let diff = ["diff-tree", "-p", "-U0", &cause.parents[0], &cause.id, "--", file];
+    let mut lines = fixed.clone();
+    for header in HUNK_HEADER.captures_iter(&repo.git(diff).text()?) {
+        let number = |group| header.get(group).and_then(|n| n.as_str().parse().ok()).unwrap_or(1);
+        let run = number(1)..number(1) + number(2);
+        for line in fixed.range(run.clone()) {
+            lines.extend(run.clone().filter(|other| other.abs_diff(*line) <= NEARBY_LINES));
+        }
+    }
+    Ok(lines)
 }
 
 /// The name of the definition that the last of these lines lies in, as their indents show it.

@@ -68,3 +68,16 @@ fn history_gives_scenarios_that_pass_their_selftest() {
     lab.eval("selftest --catalog evals/catalog.yaml").expect(0);
     lab.eval("mine evals").expect(2);
 }
+
+#[test]
+fn a_bug_is_placed_in_the_whole_run_of_lines_that_its_fix_touched() {
+    let lab = Lab(TestRepo::with(&[("app.py", "def f(x):\n    pass\n\n\ndef g():\n    pass\n")]));
+    let body = "    if x:\n        a = 1\n    else:\n        a = 2\n";
+    lab.write("app.py", format!("def f(x):\n{body}\n\ndef g():\n    return 1\n"));
+    let bug = lab.commit("Choose").git(&["rev-parse", "HEAD"])[..8].to_owned();
+    lab.edit("app.py", "else:", "elif not a:").commit(&format!("Guard it\n\nFixes: {bug}"));
+
+    lab.eval("mine evals").expect(0);
+    let review = lab.read(&format!("evals/scenarios/review-{bug}.yaml"));
+    assert!(review.contains("lines: \"2-5\""), "{review}");
+}
