@@ -1,18 +1,23 @@
 //! Resolves the claims that a change touches or adds, before it and after.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use truthmark_docs::library::DocFile;
+use truthmark_facts::Kind;
 use truthmark_repo::{Changes, Oid, Result};
 
 use crate::claim::{About, Claim, Markup};
 use crate::code::{Code, Purpose, SourceFile, Surface};
 use crate::delta::{Delta, Pair};
+use crate::losses::Loss;
 use crate::page::{Page, squeezed};
 use crate::past::Past;
 use crate::resolve::sets::Member;
 use crate::resolve::{Anchor, Outcome, Resolution, Resolver, Strength};
-use crate::verdict::{Break, Case};
+use crate::survival::{self, Survival};
+use crate::verdict::{Break, Case, Said};
 use crate::{moves, name};
 
 /// A longer function changes in too many ways that its one line in a doc does not depend on.
@@ -75,6 +80,7 @@ impl Comparison {
                 .filter(|(claim, is_new)| {
                     *is_new && self.may_fail_alone(claim)
                         || self.delta.touches(claim)
+                        || self.loss(page, claim).is_some()
                         || is_wanted(page, claim)
                 })
                 .collect()
@@ -93,7 +99,13 @@ impl Comparison {
                     if is_touched { resolvers.0.resolve(claim) } else { quick.resolve(claim) };
                 let mut case = Case { page, claim, now, broken: None, stands_alone };
                 if is_touched {
-                    self.compare(&mut case, &resolvers.1, old.as_ref());
+                    self.compare(code, &mut case, &resolvers.1, old.as_ref());
+                }
+                let is_open = !matches!(case.now.outcome, Outcome::Foreign)
+                    && crate::verdict::of(&case).is_err()
+                    && old.as_ref().is_none_or(|old| old.has(page, claim));
+                if let Some(loss) = self.loss(page, claim).filter(|_| is_open) {
+                    blame(&mut case, loss);
                 }
                 cases.push(case);
             }
@@ -145,7 +157,12 @@ impl Comparison {
             }
     }
 
-    fn compare(&self, case: &mut Case, before: &Resolver, old: Option<&OldText>) {
+    fn loss(&self, page: &Page, claim: &Claim) -> Option<&Loss> {
+        let About::Name(name) = &claim.about else { return None };
+        self.delta.losses.of_name(name).filter(|_| !page.is_comment)
+    }
+
+    fn compare(&self, code: &Code, case: &mut Case, before: &Resolver, old: Option<&OldText>) {
         let Case { page, claim, .. } = *case;
         let was_said = old.is_none_or(|old| old.has(page, claim));
         if matches!(claim.about, About::Value(_))
@@ -163,7 +180,15 @@ impl Comparison {
                     .map_or(0..page.doc.text().len(), |it| page.doc.section(it));
                 let is_unread = old
                     .is_none_or(|old| old.squeezed.contains(&squeezed(&page.doc.text()[section])));
-                if is_unread && is_rewritten(&before.resolve(claim), &case.now, *is_evidence) {
+                // A line that lists several functions says little of what any of them does.
+                let start = page.claims.partition_point(|it| {
+                    it.range.start < page.doc.blocks[claim.block].range.start
+                });
+                let near = page.claims[start..].iter().take_while(|it| it.block == claim.block);
+                let is_alone =
+                    near.filter(|it| matches!(it.about, About::Location { .. })).count() == 1;
+                let is_cited = is_unread && (*is_evidence || is_alone);
+                if is_cited && is_rewritten(&before.resolve(claim), &case.now, *is_evidence) {
                     case.now.outcome = Outcome::Rewritten;
                 }
                 return;
@@ -179,6 +204,23 @@ impl Comparison {
             {
                 return;
             }
+            // The product dropped it, and only a script or a generated file still has the word.
+            (Outcome::Used, About::Name(_) | About::Argument(..))
+                if case
+                    .now
+                    .place
+                    .as_ref()
+                    .is_some_and(|it| it.file.purpose != Purpose::Product) =>
+            {
+                let then = before.resolve(claim);
+                let was_ours =
+                    then.place.as_ref().is_some_and(|it| it.file.purpose == Purpose::Product);
+                if !then.is_found() || then.anchor.0 < Strength::Fair || !was_ours {
+                    return;
+                }
+                case.now.outcome = Outcome::Faded;
+                then
+            }
             _ if case.now.is_suspect() => before.resolve(claim),
             _ => return,
         };
@@ -189,22 +231,38 @@ impl Comparison {
                 .as_ref()
                 .is_some_and(|it| self.delta.renames().all(|(old, _)| *old != it.file.path));
         if then.held_before(&case.now) && !is_same {
-            let old_path = then.place.as_ref().map(|it| &it.file.path);
-            let pair = self.delta.pairs.iter().find(|pair| {
-                pair.before.as_ref().map(|it| &it.path) == old_path && old_path.is_some()
-            });
+            let home = then.place.as_ref().map(|it| &it.file);
+            let after = home.and_then(|it| self.successor_of(it)).cloned();
+            let survival = home.map(|it| survival::at_step(code, it, after.as_deref()));
+            // A test that calls a removed function is only behind. One that sends a header is not.
+            let is_header =
+                then.place.as_ref().is_some_and(|it| it.is(|it| it.kind == Kind::Header));
+            let survival = survival.max(is_header.then(|| survival::since(code, &claim.text)));
             let moved_to = then
                 .path
                 .as_deref()
                 .and_then(|path| moves::destination(path, self.delta.renames()));
+            let is_intact = self.delta.pairs.iter().any(|pair| {
+                let sides = pair.before.as_ref().zip(pair.after.as_ref());
+                sides.is_some_and(|(a, b)| {
+                    moved_to.as_deref() == Some(&b.path) && a.text() == b.text()
+                })
+            });
             case.broken = Some(Break {
-                after: pair.and_then(|it| it.after.clone()),
-                before: then,
-                was_said,
+                after,
+                said: if was_said { Said::Before } else { Said::After },
+                survival: survival.unwrap_or(Survival::None),
                 moved_to,
-                commit: None,
+                is_intact,
+                ..Break::new(then, None)
             });
         }
+    }
+
+    /// What the change made of an old file.
+    fn successor_of(&self, old: &SourceFile) -> Option<&Arc<SourceFile>> {
+        let is_it = |pair: &&Pair| pair.before.as_ref().is_some_and(|it| it.path == old.path);
+        self.delta.pairs.iter().find(is_it)?.after.as_ref()
     }
 
     fn is_added_member(&self, member: &Member) -> bool {
@@ -213,7 +271,7 @@ impl Comparison {
                 it.role <= truthmark_facts::Role::Name && name::same(word, &member.name)
             })
         };
-        let counts = |file: &std::sync::Arc<SourceFile>| file.declared(&member.name).count();
+        let counts = |file: &Arc<SourceFile>| file.declared(&member.name).count();
         self.pair(&member.place.file.path).is_some_and(|pair| match &pair.before {
             None => true,
             Some(old) if member.place.span.line == 0 => {
@@ -222,6 +280,14 @@ impl Comparison {
             Some(old) => !has(old) || counts(old) < counts(&member.place.file),
         })
     }
+}
+
+fn blame(case: &mut Case, Loss { before, after }: &Loss) {
+    let anchor = Anchor(Strength::Weak, "the doc describes the code that dropped the word");
+    let owner = after.declaration().map_or("", |it| &it.name);
+    case.now = Resolution::new(Outcome::NotInOwner, anchor).at(after.clone()).of(owner);
+    case.broken =
+        Some(Break::new(Resolution::new(Outcome::Found, anchor).at(before.clone()), None));
 }
 
 struct OldText {

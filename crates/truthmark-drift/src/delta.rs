@@ -11,6 +11,7 @@ use truthmark_repo::{Change, Changes, Entry, RepoPath};
 
 use crate::claim::{self, About, Claim, MIN_ENTRIES, path_word, route_word};
 use crate::code::{Code, Place, Purpose, SourceFile, Surface, index, last_name, with_folders};
+use crate::losses::Losses;
 use crate::name::{self, Key};
 use crate::resolve::sets;
 
@@ -26,6 +27,7 @@ pub struct Pair {
 pub struct Delta {
     pub pairs: Vec<Pair>,
     words: Words,
+    pub losses: Losses,
     /// For each set that gained a member, the members that it had.
     grown: Vec<Vec<Key>>,
     /// Of the claims that the changed docs made before.
@@ -66,6 +68,9 @@ impl Delta {
             delta.words.added.extend(words.added);
             delta.old_claims.extend(claims);
         }
+        let lost = |it: &Pair| Some(Losses::of(it.before.as_ref(), it.after.as_ref()?));
+        let losses: Vec<_> = delta.pairs.par_iter().filter_map(lost).collect();
+        losses.into_iter().for_each(|it| delta.losses.extend(it));
         delta.touch_borrowers(code);
         delta.grown = delta.grown_sets(&Surface::now(code));
         delta
@@ -153,8 +158,9 @@ impl Delta {
 
     /// A quick test of whether a doc's text has any word that the change touched.
     pub fn screen(&self) -> impl Fn(&str) -> bool + Sync {
-        let direct: FxHashSet<_> =
+        let mut direct: FxHashSet<_> =
             self.words.touched.union(&self.words.rewritten).copied().collect();
+        direct.extend(self.losses.distinctive_words().map(Key::of));
         let listed: FxHashSet<_> = self.grown.iter().flatten().copied().collect();
         move |text| {
             if direct.is_empty() && listed.is_empty() {

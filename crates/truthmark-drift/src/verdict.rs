@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use truthmark_facts::{Declaration, Depth, Kind, Visibility};
+use truthmark_facts::{Declaration, Depth, Kind};
 use truthmark_repo::{Oid, Severity, split_name};
 
-use crate::claim::{About, Claim, Written};
-use crate::code::SourceFile;
+use crate::claim::{About, Claim, Name, Written};
+use crate::code::{Purpose, SourceFile};
 use crate::name;
 use crate::page::Page;
 use crate::resolve::{Anchor, Outcome, Resolution, Strength};
+use crate::survival::Survival;
 
 /// A claim, and all that is known about it.
 pub struct Case<'p> {
@@ -24,14 +25,36 @@ pub struct Case<'p> {
 /// The step at which a claim that held stopped holding.
 pub struct Break {
     pub before: Resolution,
-    /// The doc said it before that step. Who writes of a name while removing it knows that it is gone.
-    pub was_said: bool,
+    pub said: Said,
+    pub survival: Survival,
     /// What the step made of the file that decided the claim.
     pub after: Option<Arc<SourceFile>>,
     /// Where git moved the path.
     pub moved_to: Option<String>,
+    /// The file moved with no edit.
+    pub is_intact: bool,
     /// `None` for the change that is being checked.
     pub commit: Option<Oid>,
+}
+
+/// When the doc's line was written. Who writes of a name while removing it knows that it is gone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Said {
+    Before,
+    /// The doc had the word before, and someone has edited its line since and kept it.
+    Reworded,
+    After,
+}
+
+impl Break {
+    pub fn new(before: Resolution, commit: Option<Oid>) -> Self {
+        let (said, survival) = (Said::Before, Survival::None);
+        Self { before, said, survival, after: None, moved_to: None, is_intact: false, commit }
+    }
+
+    fn was(&self, test: impl Fn(&Declaration) -> bool) -> bool {
+        self.before.place.as_ref().is_some_and(|it| it.is(test))
+    }
 }
 
 /// The severity with the anchor that earns it, or the reason to stay silent.
@@ -84,36 +107,98 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
             return Err("the file that declared it still spells it");
         }
         (Outcome::Faded, _) => false,
+        (Outcome::Differs, About::Value(_)) => match changed_in_place(case, broken) {
+            Some(true) => true,
+            _ if broken.commit.is_none()
+                && case
+                    .now
+                    .place
+                    .as_ref()
+                    .is_some_and(|it| it.file.purpose == Purpose::Product) =>
+            {
+                false
+            }
+            _ => return Err("the value that differs is not the one that held"),
+        },
+        // `read` or `auto` left some data, or a list. It may as well be another program's word.
+        (outcome, About::Name(it))
+            if !(name::is_compound(&it.text) || it.is_flag() || it.is_called)
+                && it.qualifier.is_empty()
+                && it.import.is_none()
+                && (matches!(outcome, Outcome::NotInOwner) && it.context.is_empty()
+                    || broken.was(|it| {
+                        matches!(it.kind, Kind::Choice | Kind::Key | Kind::Flag | Kind::Variant)
+                    })) =>
+        {
+            match (outcome, broken.was(|it| matches!(it.kind, Kind::Choice | Kind::Variant))) {
+                (Outcome::Missing, true) => false,
+                _ => return Err("the name is one plain word"),
+            }
+        }
         // The file now passes on names from somewhere that we cannot see.
-        (_, About::Name(_)) => !broken
-            .after
-            .as_ref()
-            .is_some_and(|it| it.facts().open && it.facts().depth == Depth::Syntax),
+        (_, About::Name(_) | About::Argument(..)) => {
+            let is_open =
+                |it: &Arc<SourceFile>| it.facts().open && it.facts().depth == Depth::Syntax;
+            broken.survival == Survival::None && !broken.after.as_ref().is_some_and(is_open)
+        }
         _ => true,
     };
-    // Readers report false lines in time, so of the doubts that history raises few are right.
-    let is_item = |it: &Declaration| {
-        matches!(it.kind, Kind::Function | Kind::Type | Kind::Tool)
-            && it.visibility == Visibility::Public
-    };
-    let is_faint = matches!(&case.claim.about, About::Name(it) if broken.before.owner.is_none()
-        && !(broken.before.place.as_ref().is_some_and(|it| it.is(is_item)) && name::is_compound(&it.text) && it.qualifier.is_empty()));
-    // A variable such as `HTTP_PROXY` often goes on working, through a library.
-    let is_shared = broken.commit.is_some()
-        && anchor.0 == Strength::Fair
-        && broken.before.place.as_ref().is_some_and(|it| it.is(|it| it.kind == Kind::Env));
-    match (anchor.0 >= Strength::Fair && is_proof, broken.was_said) {
-        (true, true) if is_shared && matches!(case.claim.about, About::Name(_)) => {
-            Ok((Severity::Review, anchor))
-        }
-        (false, _) | (_, false) if is_faint && broken.commit.is_some() => {
-            Err("the name may live on in other software")
-        }
+    let is_proof = is_proof && anchor.0 >= Strength::Fair;
+    if let (About::Name(name), Some(_)) = (&case.claim.about, &broken.commit) {
+        return outlived(case, name, broken, is_proof).and_then(|severity| match anchor.0 {
+            Strength::None => Err(anchor.1),
+            _ => Ok((severity, anchor)),
+        });
+    }
+    match (is_proof, broken.said) {
         _ if anchor.0 == Strength::None => Err(anchor.1),
-        (true, true) => Ok((Severity::Error, anchor)),
-        (false, true) => Ok((Severity::Review, anchor)),
-        (true, false) if !tone.is_unsure => Ok((Severity::Review, anchor)),
-        (_, false) => Err("the line was written with the change in mind"),
+        (true, Said::Before | Said::Reworded) => Ok((Severity::Error, anchor)),
+        (false, _) if broken.commit.is_some() && tone.is_readers => {
+            Err("it may be the reader's own")
+        }
+        (false, Said::Before | Said::Reworded) => Ok((Severity::Review, anchor)),
+        (true, Said::After) if !tone.is_unsure => Ok((Severity::Review, anchor)),
+        (_, Said::After) => Err("the line was written with the change in mind"),
+    }
+}
+
+/// Whether the value that differs now is bound where the doc's value was.
+fn changed_in_place(case: &Case, broken: &Break) -> Option<bool> {
+    let (old, new) = (broken.before.place.as_ref()?, case.now.place.as_ref()?);
+    let is_same_file =
+        std::iter::once(&old.file).chain(&broken.after).any(|it| it.path == new.file.path);
+    let (old, new) = (old.binding()?, new.binding()?);
+    // A default may become a constant, here or elsewhere, in the change that gives it another value.
+    let is_constant = broken.commit.is_none()
+        && name::is_upper(&new.key)
+        && case.now.owner.is_some()
+        && case.now.place.as_ref()?.file.purpose == Purpose::Product;
+    Some(is_same_file && (old.key == new.key || old.default && new.default) || is_constant)
+}
+
+/// A name that went in an earlier commit. Its line has had readers since, so more must be shown.
+fn outlived(
+    case: &Case,
+    name: &Name,
+    broken: &Break,
+    is_proof: bool,
+) -> Result<Severity, &'static str> {
+    let is_distinct = name::is_compound(&name.text) || name.is_flag();
+    // The doc spells out an owner that is still there, and lacks the name.
+    let has_owner =
+        case.now.owner.is_some() && (!name.qualifier.is_empty() || name.import.is_some());
+    // A variable such as `HTTP_PROXY` often goes on working, through a library.
+    let is_shared = broken.before.anchor.0 == Strength::Fair
+        && broken.was(|it| matches!(it.kind, Kind::Env | Kind::Header));
+    match broken.said {
+        _ if broken.survival == Survival::Likely => Err("today's tests still use the name"),
+        _ if !is_distinct && !has_owner => Err("one plain word may mean anything by now"),
+        _ if is_shared || !is_proof && !has_owner => Err("the name may live on in other software"),
+        Said::Before | Said::Reworded if !is_proof => Ok(Severity::Review),
+        Said::Before => Ok(Severity::Error),
+        Said::Reworded => Ok(if has_owner { Severity::Error } else { Severity::Review }),
+        Said::After if is_proof && has_owner && !case.claim.tone.is_unsure => Ok(Severity::Review),
+        Said::After => Err("the line was written after the name went, and may mean another"),
     }
 }
 

@@ -122,7 +122,7 @@ fn read_one<'t>(
 ) -> Option<(&'t RepoPath, bool, Result<Source, SkipReason>)> {
     let path = &entry.path;
     let is_named = only.contains(path);
-    let is_living = match if is_named { ByPath::Living } else { by_path(project, path) } {
+    let is_living = match if is_named { ByPath::Living } else { by_path(tree, project, path) } {
         ByPath::Skip(reason) => return Some((path, true, Err(reason))),
         ByPath::Living => true,
         ByPath::Undecided => false,
@@ -140,7 +140,7 @@ fn read_one<'t>(
     })
 }
 
-fn by_path(project: Option<&Project>, path: &RepoPath) -> ByPath {
+fn by_path(tree: &Tree, project: Option<&Project>, path: &RepoPath) -> ByPath {
     if Format::of(path).is_none() {
         return ByPath::Skip(SkipReason::UnknownFormat);
     }
@@ -161,6 +161,8 @@ fn by_path(project: Option<&Project>, path: &RepoPath) -> ByPath {
     match classify(path) {
         FileClass::Vendored => ByPath::Skip(SkipReason::Vendored),
         FileClass::Generated => ByPath::Skip(SkipReason::BuildOutput),
+        // A test framework that was copied in has a licence of its own.
+        FileClass::Test if has_licence(tree, path.folder()) => ByPath::Skip(SkipReason::Vendored),
         FileClass::Test if !is_readme && !is_instruction => ByPath::Skip(SkipReason::TestData),
         _ if is_sample() => ByPath::Skip(SkipReason::TestData),
         _ => match record::by_path(path, is_readme || is_instruction) {
@@ -171,6 +173,11 @@ fn by_path(project: Option<&Project>, path: &RepoPath) -> ByPath {
             None => ByPath::Undecided,
         },
     }
+}
+
+fn has_licence(tree: &Tree, folder: &str) -> bool {
+    let names = ["LICENSE", "LICENSE.md", "LICENSE.txt"];
+    names.iter().any(|name| tree.get(&format!("{folder}/{name}")).is_some())
 }
 
 fn is_sample_folder(name: &str) -> bool {

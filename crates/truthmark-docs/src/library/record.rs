@@ -14,6 +14,7 @@ pub enum Sign {
     KindOfDoc,
     Head,
     TaskBoxes,
+    WorkReport,
     AmongRecords,
     OldCopy,
 }
@@ -21,6 +22,7 @@ pub enum Sign {
 /// A status or a date further down belongs to a section, not to the doc.
 const HEAD_LINES: usize = 16;
 const MIN_TASK_BOXES: usize = 3;
+const MIN_DEEDS: usize = 6;
 const MAX_LINES_PER_BOX: usize = 30;
 
 fn pattern(text: &str) -> Regex {
@@ -48,7 +50,7 @@ static KIND: LazyLock<Regex> = LazyLock::new(|| {
 static SERIES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix)^[._]?(
-        (archive|change(log|set)|release[-_]?note|adr|decision|rfc|proposal|plan|spec|design|blog|post)(s|d|ning)?
+        (archive|change(log|set)|release[-_]?note|adr|decision|rfc|proposal|plan|spec|design|blog|post)(s|d|ning|\.d)?
         |changes|releases|history|research|versioned_docs)$",
     )
 });
@@ -92,9 +94,22 @@ pub(super) fn by_content(text: &str) -> Option<Sign> {
         Some(Sign::Head)
     } else if title.is_some_and(|title| title.split(':').any(names_kind)) {
         Some(Sign::KindOfDoc)
+    } else if is_task_list(text) {
+        Some(Sign::TaskBoxes)
     } else {
-        is_task_list(text).then_some(Sign::TaskBoxes)
+        is_work_report(text).then_some(Sign::WorkReport)
     }
+}
+
+/// Many of its items tell what was done: "Added a cache", but not "Used by the server".
+fn is_work_report(text: &str) -> bool {
+    static ITEM: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?m)^[ \t]*(?:[-*+]|\d+\.) (?:✅ )?([A-Z][a-z]{2,}ed (?:[`A-Z]|[a-z]{5}))?")
+    });
+    let items = text.split("```").step_by(2).flat_map(|prose| ITEM.captures_iter(prose));
+    let (all, done) =
+        items.fold((0, 0), |(all, done), it| (all + 1, done + usize::from(it.get(1).is_some())));
+    done >= MIN_DEEDS && done * 4 >= all
 }
 
 /// A long guide may hold a short checklist, or show task boxes in its examples.
@@ -172,6 +187,7 @@ impl fmt::Display for Sign {
             Self::KindOfDoc => "its path or title names a log, a plan or a decision",
             Self::Head => "its head gives a status or a date",
             Self::TaskBoxes => "it is a list of task boxes",
+            Self::WorkReport => "its items tell what was done",
             Self::AmongRecords => "most docs in its folder are records",
             Self::OldCopy => "a newer version of it is kept",
         })
@@ -201,6 +217,12 @@ mod tests {
         assert_eq!(by_content("```\n- [x] a\n- [ ] b\n- [ ] c\n```\n"), None);
         assert_eq!(by_content(&format!("{}{}", "Text.\n".repeat(99), "- [ ] a\n".repeat(3))), None);
         assert_eq!(by_content("# Jobs\n\n- status: what the job does now\n"), None);
+    }
+
+    #[test]
+    fn a_list_of_deeds_is_a_record() {
+        assert_eq!(by_content(&"- Added `cache` to the store\n".repeat(6)), Some(Sign::WorkReport));
+        assert_eq!(by_content(&"- Used by the store\n".repeat(6)), None);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::spelling;
 
 /// Marks of text that a site generator brings in from elsewhere.
-const INCLUDES: [&str; 6] = ["{%", "{{", "{!", "--8<--", "@include:", "![["];
+const INCLUDES: [&str; 6] = ["{%", "{{", "{!", "--8<--", "include:", "![["];
 
 /// Starts of the anchors that generators and forges give to footnotes, tabs, terms and their
 /// own page.

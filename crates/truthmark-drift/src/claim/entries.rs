@@ -82,13 +82,13 @@ fn entry(line: &str, is_settings: bool) -> Option<(&str, Option<&str>)> {
         let is_help = rest.contains("  ") && !rest.ends_with('\\') || rest.contains(", --");
         return (is_help && flag.len() > 2).then_some((flag, None));
     }
-    for opening in ["# ", "- ", "export ", "pub ", "const ", "static ", "final ", "\""] {
+    for opening in ["# ", "// ", "- ", "export ", "pub ", "const ", "static ", "final ", "\""] {
         rest = rest.strip_prefix(opening).unwrap_or(rest);
     }
     let end = rest.find(|c| !(in_word(c) || c == '-' || c == '.'))?;
     let (word, after) =
         (crate::code::last_name(&rest[..end]), rest[end..].trim_start_matches(['"', ' ', '?']));
-    let is_remark = line.trim_start().starts_with('#') && !name::is_compound(word);
+    let is_remark = line.trim_start().starts_with(['#', '/']) && !name::is_compound(word);
     let value = match after
         .split_once('=')
         .filter(|(before, _)| before.is_empty() || !is_settings && before.starts_with(':'))

@@ -154,7 +154,7 @@ impl Reader<'_> {
         let is_named = after.starts_with(['=', ':']) && !after[1..].starts_with(['=', ':', '>']);
         let callee = &call.callee.as_ref()?.name;
         let is_signature = markup != Markup::Example && after.starts_with([',', ')']);
-        if !is_named && !is_signature || word.starts_with('-') {
+        if !is_named && !is_signature || word.starts_with('-') || word == "lambda" {
             return None;
         }
         let mut mention = self.mention(text.range_of(word), word, &[], markup);

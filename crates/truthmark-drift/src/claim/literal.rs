@@ -148,6 +148,17 @@ impl Literal {
             && !among(&self.text, "enabled disabled on off yes no")
     }
 
+    /// Whether another value in the code contradicts it. Paths and phrases are built in too many
+    /// ways, and one word needs an owner to be sure of its set.
+    pub fn is_exact(&self, has_owner: bool) -> bool {
+        match self.meaning {
+            Meaning::Number(..) => true,
+            Meaning::Bool(_) => has_owner && self.is_bare(),
+            Meaning::Null => false,
+            Meaning::Word => has_owner && self.text.chars().all(|c| in_word(c) || c == '-'),
+        }
+    }
+
     pub fn is_word(&self) -> bool {
         self.meaning == Meaning::Word
     }

@@ -261,7 +261,7 @@ pub fn read(doc: &Doc, item: Option<&str>) -> Vec<Claim> {
     }
     reader.read_lists();
     reader.read_evidence();
-    let Reader { mut claims, flags, .. } = reader;
+    let Reader { mut claims, flags, imports, .. } = reader;
     let is_marked = |it: &&Claim| matches!(&it.about, About::Name(it) if it.markup == Markup::Span && it.holders.is_empty());
     let marked: FxHashSet<_> = claims.iter().filter(is_marked).map(|it| it.text.clone()).collect();
     for claim in &mut claims {
@@ -270,7 +270,13 @@ pub fn read(doc: &Doc, item: Option<&str>) -> Vec<Claim> {
             if marked.contains(&name.text) && name::is_compound(&name.text) && !name.is_argument {
                 name.markup = Markup::Span;
             }
-            name.holders.extend(flags.get(&name.text).into_iter().flatten().cloned());
+            // An entry of pasted help is ours, even if the doc also passes it to another program.
+            let is_help = name.is_subject && name.markup == Markup::Example;
+            name.holders
+                .extend(flags.get(&name.text).filter(|_| !is_help).into_iter().flatten().cloned());
+            // A page may introduce a name well above the example that imports it.
+            let root = name.qualifier.first().unwrap_or(&name.text);
+            name.holders.extend(imports.get(root).filter(|it| !it.is_empty()).cloned());
         }
     }
     claims.sort_by_key(|claim| claim.range.start);
@@ -306,6 +312,15 @@ impl Reader<'_> {
                 None => {}
             }
         }
-        self.item.map(str::to_owned).into_iter().chain(names).collect()
+        let head = self.doc.frontmatter.clone().map_or("", |it| &self.doc.text()[it]);
+        let title = head.lines().find_map(|it| it.strip_prefix("title:"));
+        let title =
+            title.map(|it| it.trim_matches([' ', '"', '\'', '`'])).filter(|it| !it.contains(' '));
+        self.item
+            .map(str::to_owned)
+            .into_iter()
+            .chain(names)
+            .chain(title.map(str::to_owned))
+            .collect()
     }
 }

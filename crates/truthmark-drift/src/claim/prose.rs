@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use truthmark_markup::markdown::attributes;
 use truthmark_markup::{BlockKind, Inline, InlineKind};
 
 use super::text::{Piece, Text};
-use super::{About, Markup, Name, Reader, Tone, path};
+use super::{About, Firmness, Literal, Markup, Name, Reader, Tone, path};
 use crate::name::{self, among, in_word};
 
 /// A name, and where it stands in a [`Text`].
@@ -21,7 +22,10 @@ impl Reader<'_> {
     pub(super) fn read_prose(&mut self, header: Option<usize>) -> Option<Name> {
         let block = &self.doc.blocks[self.block];
         if let BlockKind::Directive { name, argument } = &block.kind {
-            return self.read_directive(name, argument.clone());
+            return match name.ends_with("field") {
+                true => self.read_field(),
+                false => self.read_directive(name, argument.clone()),
+            };
         }
         let (text, first_claim) = (Text::of_block(block), self.claims.len());
         let mut mentions = Vec::new();
@@ -40,6 +44,8 @@ impl Reader<'_> {
         }
         let subject = self.subject_of(&text, &mut mentions);
         self.read_locations(&text, &mentions, first_claim);
+        self.read_under_file(&text, subject.map(|at| &mentions[at]));
+        name_row_owner(&text, subject, &mut mentions);
         self.read_values(&text, &mentions, subject, header);
         self.read_versions(&text);
         self.read_enumerations(&text, &mut mentions);
@@ -51,6 +57,40 @@ impl Reader<'_> {
             self.add(About::Name(name.clone()), &name.text, place, tone);
         }
         subject.map(|index| mentions.swap_remove(index).name)
+    }
+
+    /// `<ParamField path="timeout" default="30">`
+    fn read_field(&mut self) -> Option<Name> {
+        let block = self.doc.blocks[self.block].range.clone();
+        let line = self.doc.text()[block.clone()].lines().next()?;
+        let text = Text::of_lines(self.doc.text(), &[block.start..block.start + line.len()]);
+        let given = |keys| attributes(&text.text).find(|it| among(it.0, keys)).map(|it| it.1);
+        let word = crate::code::last_name(given("path name body query")?);
+        let mut mention = self.mention(text.range_of(word), word, &[], Markup::Span);
+        mention.name.is_subject = true;
+        let (name, place) = (mention.name, text.locate(mention.range));
+        self.add(About::Name(name.clone()), word, place, Tone::default());
+        let default =
+            given("default").and_then(|it| Literal::read(&text.text, text.range_of(it).start - 1));
+        if let Some(literal) = default {
+            self.add_value(&text, &name, literal, Firmness::Default, false);
+        }
+        Some(name)
+    }
+
+    /// "- `parse_url` splits…" below the heading "`core.py`".
+    fn read_under_file(&mut self, text: &Text, subject: Option<&Mention>) {
+        let Some(Mention { range, name }) = subject.filter(|it| it.name.markup == Markup::Span)
+        else {
+            return;
+        };
+        let title = self.parents(self.block).next().map(|at| self.doc.blocks[at].plain_text());
+        if let Some(path) =
+            title.filter(|it| path::is_path(it) && truthmark_docs::classify::is_code(it))
+        {
+            let about = About::Location { path, is_evidence: false };
+            self.add(about, &name.text, text.locate(range.clone()), text.tone(range.start));
+        }
     }
 
     /// `.. autoclass:: oven.Tray` and `.. function:: bake(tray)` refer to our code.
@@ -251,6 +291,25 @@ impl Reader<'_> {
                 self.doc.text()[symbol.range.clone()].rfind(name).unwrap_or(0) + symbol.range.start;
             let about = About::Location { path: citation.path.value, is_evidence: true };
             self.add(about, name, start..symbol.range.end.min(start + name.len()), Tone::default());
+        }
+    }
+}
+
+/// In the row "`ClientOptions` | `url`, `timeout`", a cell of nothing but names lists the first cell's.
+fn name_row_owner(text: &Text, subject: Option<usize>, mentions: &mut [Mention]) {
+    let owner = subject.map(|at| mentions[at].name.text.clone());
+    let Some(owner) = owner.filter(|it| it.starts_with(char::is_uppercase) && !name::is_upper(it))
+    else {
+        return;
+    };
+    for cell in text.cells.iter().skip(1) {
+        let between = text.text[cell.clone()].split('`').step_by(2);
+        if between.clone().count() > 2
+            && between.into_iter().all(|it| matches!(it.trim(), "" | ","))
+        {
+            for it in mentions.iter_mut().filter(|it| cell.contains(&it.range.start)) {
+                (it.name.context, it.name.is_subject) = ([owner.clone()].into(), true);
+            }
         }
     }
 }

@@ -66,7 +66,8 @@ impl<'d> Text<'d> {
     fn push(&mut self, inline: &'d Inline) {
         let mark = if inline.kind == InlineKind::Text { "" } else { "`" };
         let start = self.text.len() + mark.len();
-        self.text.extend([mark, &inline.text, mark]);
+        // A no-break space has two bytes, and places must stay.
+        self.text.extend([mark, &inline.text.replace('\u{a0}', "  "), mark]);
         let range = start..start + inline.text.len();
         self.pieces.push(Piece { range, inline: Some(inline), start: inline.range.start });
         for (at, stop) in

@@ -8,8 +8,10 @@ use truthmark_markup::BlockKind;
 
 use super::prose::Mention;
 use super::text::Text;
-use super::{About, Literal, Name, Reader};
+use super::{About, Literal, Markup, Name, Reader};
 use crate::name::{self, among, in_word};
+
+const MAX_NEAR_WORDS: usize = 40;
 
 #[derive(Debug, Clone)]
 pub struct Statement {
@@ -248,7 +250,9 @@ impl Reader<'_> {
         let is_in_section = |at: &usize| !matches!(blocks[*at].kind, BlockKind::Heading { .. });
         let mut above = (0..self.block).rev().take(6).take_while(is_in_section);
         let term = above.find(|at| {
-            matches!(blocks[*at].kind, BlockKind::Paragraph) && self.subjects[*at].is_some()
+            let is_term = self.doc.text()[blocks[*at].range.clone()].starts_with("<dt");
+            (is_term || matches!(blocks[*at].kind, BlockKind::Paragraph))
+                && self.subjects[*at].is_some()
         });
         own.or_else(|| self.subjects[term?].clone())
             .or_else(|| self.parents(self.block).take(2).find_map(|at| self.subjects[at].clone()))
@@ -301,12 +305,12 @@ impl Reader<'_> {
         if is_example
             || tone.is_readers
             || name.is_argument
-            || among(verb, "set setting if when with use pass")
+            || among(verb, "set setting with use pass")
         {
             return;
         }
         let rest = &text.text[range.end..text.sentence(range.start).end.max(range.end)];
-        for (at, _) in rest.match_indices([' ', '(']).take(2) {
+        for (at, _) in rest.match_indices([' ', '(']).take(2).filter(|_| !among(verb, "if when")) {
             let joint = rest[..=at].trim_matches(['`', ' ']);
             let Some(literal) = Literal::read(&text.text, range.end + at + 1) else { continue };
             let is_said = among(joint, "is are = : ( -");
@@ -316,9 +320,30 @@ impl Reader<'_> {
                 && literal.is_whole_value(&text.text)
             {
                 let firmness = if is_said { Firmness::Said } else { Firmness::Near };
-                self.add_value(text, name, literal, firmness, is_first && joint == "is");
+                return self.add_value(text, name, literal, firmness, is_first && joint == "is");
             }
-            return;
+            break;
+        }
+        // In any wording, a number in a short block is worth a look once the name's value leaves it.
+        if is_first
+            && name.markup == Markup::Span
+            && (name::is_compound(&name.text) || name.is_flag())
+        {
+            let starts = text.text.match_indices(' ').map(|it| it.0 + 1).take(MAX_NEAR_WORDS);
+            let numbers = starts.filter(|at| {
+                text.text[*at..].trim_start_matches('`').starts_with(|c: char| c.is_ascii_digit())
+            });
+            let numbers = numbers.filter_map(|at| Literal::read(&text.text, at));
+            // "It is 30 minutes", "at most 30 (`WAIT`)" and "if `WAIT` is omitted, 30 is used".
+            let is_offered =
+                |it: &Literal| match text.sentence(range.start).contains(&it.range.start) {
+                    true if it.end < range.start => text.text[..range.start].ends_with("(`"),
+                    true => text.text[..it.range.start].trim_end_matches('`').ends_with(", "),
+                    false => !it.is_bare(),
+                };
+            for literal in numbers.filter(|it| it.is_number() && is_offered(it)).take(2) {
+                self.add_value(text, name, literal, Firmness::Near, false);
+            }
         }
     }
 }

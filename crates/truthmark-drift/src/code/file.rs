@@ -196,6 +196,11 @@ impl Place {
         dotted.or(declaration.owner.last().map(String::as_str))
     }
 
+    /// The binding whose value stands here.
+    pub fn binding(&self) -> Option<&Binding> {
+        self.file.facts().bindings.iter().find(|it| it.span == self.span)
+    }
+
     pub fn is(&self, test: impl Fn(&Declaration) -> bool) -> bool {
         self.declaration().is_some_and(test)
     }

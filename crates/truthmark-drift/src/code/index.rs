@@ -86,11 +86,15 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     memchr::memchr(0, &bytes[..bytes.len().min(8000)]).is_some()
 }
 
+pub fn is_comment(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [b'/', b'/' | b'*', ..] | [b'#' | b'*', b' ', ..])
+}
+
 /// The strongest look of each wanted word of a text.
 pub fn looks(text: &[u8], is_wanted: impl Fn(Key) -> bool) -> FxHashMap<Key, Look> {
     let mut found = FxHashMap::default();
     for line in text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii) {
-        let is_comment = matches!(line, [b'/', b'/' | b'*', ..] | [b'#' | b'*', b' ', ..]);
+        let is_comment = is_comment(line);
         name::each_word(line, |word| {
             let key = Key::of(&line[word.clone()]);
             if is_wanted(key) {

@@ -103,6 +103,7 @@ impl<'c> Surface<'c> {
         found.any(|file| {
             file.path.contains('/')
                 && file.purpose != Purpose::Sample
+                && !file.path.ends_with(".snap")
                 && !is_code(&file.path)
                 && !is_doc(&file.path)
         })

@@ -72,25 +72,28 @@ impl<'f> Findings<'f> {
             .filter(|it| it.fix.is_some())
             .filter_map(|it| it.subject.clone())
             .collect();
-        let unmended: FxHashSet<_> = cases
-            .iter()
-            .filter(|it| !renamed.contains(&it.claim.text))
-            .filter(|it| {
-                matches!(
-                    (&it.claim.about, &it.now.outcome),
-                    (
-                        About::Name(_) | About::Location { .. },
-                        Outcome::Missing | Outcome::NotInOwner
-                    )
-                ) && it.broken.is_some()
-            })
-            .map(|it| page.line(it.claim))
-            .collect();
+        let modules = reported.iter().filter(|it| matches!(it.0.claim.about, About::Module));
+        let modules: Vec<_> = modules.map(|it| &it.0.claim.range).collect();
+        let is_in_module =
+            |case: &Case| modules.iter().any(|it| it.contains(&case.claim.range.start));
+        let is_unmended = |it: &&Case| {
+            matches!(it.claim.about, About::Name(_) | About::Location { .. })
+                && it.now.is_suspect()
+                && !is_in_module(it)
+                && !renamed.contains(&it.claim.text)
+        };
+        let section = |case: &Case| page.doc.blocks[case.claim.block].heading;
+        let (mut lines, mut sections) = (FxHashSet::default(), FxHashSet::default());
+        for case in cases.iter().filter(is_unmended) {
+            lines.insert(page.line(case.claim));
+            sections.extend(case.broken.as_ref().map(|_| section(case)));
+        }
+        let in_sections = reported.iter().filter(|(case, _)| sections.contains(&section(case)));
+        lines.extend(in_sections.map(|(case, _)| page.line(case.claim)));
         for finding in found.iter_mut().filter(|it| it.rule == &rules::MOVED) {
-            finding.fix = finding
-                .fix
-                .take()
-                .filter(|_| finding.line().is_none_or(|line| !unmended.contains(&line)));
+            if finding.line().is_some_and(|line| lines.contains(&line)) {
+                finding.fix = None;
+            }
         }
         found.dedup_by(|next, first| {
             let is_same = (next.line(), &next.message, next.severity)

@@ -2,20 +2,33 @@
 
 use std::ops::Range;
 
-use truthmark_docs::library::DocFile;
+use truthmark_docs::classify::is_code;
+use truthmark_docs::library::{DocFile, is_doc};
 use truthmark_markup::{BlockKind, Link, slug};
 use truthmark_repo::{RepoPath, TextEdit, split_name};
 
 use crate::claim::{About, Firmness, Written};
 use crate::name;
-use crate::verdict::Case;
+use crate::verdict::{Case, Said};
 
 type Edits = Vec<(Range<usize>, String)>;
 
 /// What the repair does, and its edits.
 pub fn of(case: &Case, renamed: Option<&str>, docs: &[DocFile]) -> Option<(String, Vec<TextEdit>)> {
     let Case { page, claim, now, .. } = case;
-    let broken = case.broken.as_ref().filter(|it| it.was_said)?;
+    let broken = case.broken.as_ref().filter(|it| it.said != Said::After)?;
+    // A file that got another name and other content may no longer be what the sentence says.
+    let (old_path, new_path) = (broken.before.path.as_deref(), broken.moved_to.as_deref());
+    let is_recast = old_path.zip(new_path).is_some_and(|(old, new)| {
+        split_name(old).1 != split_name(new).1 && is_code(new) && !broken.is_intact
+    });
+    // A doc that was shelved among the records is no place to send readers.
+    let is_shelved = new_path
+        .and_then(|it| RepoPath::parse(it).ok())
+        .is_some_and(|new| is_doc(&new) && docs.binary_search_by(|it| it.path.cmp(&new)).is_err());
+    if is_recast || is_shelved {
+        return None;
+    }
     // Escapes and entities make the bytes differ from the text.
     let written = page.doc.text().get(claim.range.clone()).filter(|it| *it == claim.text)?;
     let (new, mark) = match &claim.about {
@@ -34,7 +47,7 @@ pub fn of(case: &Case, renamed: Option<&str>, docs: &[DocFile]) -> Option<(Strin
                 "",
             )
         }
-        About::Path(it) if !matches!(it.written, Written::Tree(_)) => {
+        About::Path(it) if is_free_standing(case, &it.written) => {
             let has_line = page.doc.text()[claim.range.end..].starts_with([':', '#']);
             (
                 moved(
@@ -72,6 +85,24 @@ pub fn of(case: &Case, renamed: Option<&str>, docs: &[DocFile]) -> Option<(Strin
     edits.extend(keep_links_in_step(case, &new, docs)?);
     let edits = edits.into_iter().map(|(range, text)| page.doc.source.edit(range, text));
     Some((format!("replace {mark}{written}{mark} with {mark}{new}{mark}"), edits.collect()))
+}
+
+/// Whether nothing else in the line depends on where the file is, as a command's flags or a link's
+/// own text may.
+fn is_free_standing(Case { page, claim, broken, .. }: &Case, written: &Written) -> bool {
+    match written {
+        Written::Tree(_) => false,
+        Written::Argument | Written::Run => {
+            let rest =
+                page.doc.text()[claim.range.end..].split(['\n', '`']).next().unwrap_or_default();
+            rest.trim().is_empty() && broken.as_ref().is_some_and(|it| it.is_intact)
+        }
+        Written::Forge(_) => {
+            let block = &page.doc.blocks[claim.block];
+            !block.inlines.iter().any(|it| it.link.is_some() && it.text.contains('/'))
+        }
+        _ => true,
+    }
 }
 
 /// `new`, from the folder that `written` gives `old` from. `from` is a link's own folder.

@@ -43,9 +43,12 @@ pub struct Words {
 
 pub fn words_of(case: &Case) -> Words {
     let is_value = matches!(case.claim.about, About::Value(_));
-    let bound = case.now.place.as_ref().filter(|_| is_value).and_then(|place| {
-        Some(place.file.facts().bindings.iter().find(|it| it.span == place.span)?.key.as_str())
-    });
+    let bound = case
+        .now
+        .place
+        .as_ref()
+        .filter(|_| is_value)
+        .and_then(|it| Some(it.binding()?.key.as_str()));
     let mut words: Vec<_> = bound
         .into_iter()
         .chain(case.claim.words().into_iter().take(1))

@@ -23,7 +23,8 @@ use crate::moves;
 use crate::name::{self, Key};
 use crate::page::squeezed;
 use crate::resolve::{MAX_BINDING_FILES, Outcome, Resolution, Resolver, Strength};
-use crate::verdict::{Break, Case};
+use crate::survival;
+use crate::verdict::{Break, Case, Said};
 
 pub const MAX_COMMITS: usize = 20_000;
 /// Files that once held a name, and versions of each, that are resolved against.
@@ -206,15 +207,13 @@ impl<'c> Past<'c> {
                     let commit = self.culprit(step, &entry.path, |text| {
                         FxBuildHasher.hash_one(lines_about(&words, text))
                     });
+                    let home = self.file(entry);
+                    let at_step = survival::at_step(self.code, &home, after.as_deref());
+                    let since = survival::since(self.code, &case.claim.text);
+                    let (said, survival) = (self.said(case, step), since.max(at_step));
                     return Some((
                         step,
-                        Break {
-                            before,
-                            was_said: self.was_said(case, step),
-                            after,
-                            moved_to: None,
-                            commit,
-                        },
+                        Break { said, survival, after, ..Break::new(before, commit) },
                     ));
                 }
             }
@@ -235,12 +234,14 @@ impl<'c> Past<'c> {
         let (entry, step) =
             gone.iter().filter(|(entry, _)| entry.path.starts_with(start)).max_by_key(|it| it.1)?;
         let commit = self.culprit(*step, &entry.path, |text| u64::from(text.is_empty()));
+        let moved_to = self.moved(&path, *step);
+        let versions = moved_to.iter().flat_map(|it| self.history.lineage(it));
+        let is_intact = versions.filter_map(|it| it.entry.as_ref()).any(|it| it.oid == entry.oid);
         Some(Break {
-            before,
-            was_said: self.was_said(case, *step),
-            after: None,
-            moved_to: self.moved(&path, *step),
-            commit,
+            said: self.said(case, *step),
+            moved_to,
+            is_intact,
+            ..Break::new(before, commit)
         })
     }
 
@@ -285,7 +286,7 @@ impl<'c> Past<'c> {
                         .is_some_and(|it| !name::holds(self.file(it).text(), &member.name))
             };
             first = first.min(versions.get(versions.partition_point(lacks))?.step);
-            if first == 0 || !self.was_said(case, first) {
+            if first == 0 || self.said(case, first) == Said::After {
                 return None;
             }
         }
@@ -308,27 +309,24 @@ impl<'c> Past<'c> {
             return None;
         }
         let before = Resolution { outcome: Outcome::Found, ..case.now.clone() };
-        Some(Break {
-            before,
-            was_said: true,
-            after: None,
-            moved_to: None,
-            commit: self.history.commit(first).cloned(),
-        })
+        Some(Break::new(before, self.history.commit(first).cloned()))
     }
 
-    /// Whether the doc had the line before a step, or had the word and was not edited with the code.
-    fn was_said(&self, case: &Case, step: Step) -> bool {
+    fn said(&self, case: &Case, step: Step) -> Said {
         let versions = self.history.lineage(&case.page.doc.path);
         let later = versions.partition_point(|it| it.step < step);
         let Some(entry) = versions[..later].last().and_then(|it| it.entry.as_ref()) else {
-            return versions.is_empty();
+            return if versions.is_empty() { Said::Before } else { Said::After };
         };
         let old = self.file(entry);
         let is_edited = versions.get(later).is_some_and(|it| it.step == step);
         let has_word = !matches!(case.claim.about, About::List(_) | About::Value(_))
             && old.text().contains(&case.claim.text);
-        !is_edited && has_word || squeezed(old.text()).contains(&case.page.wording(case.claim))
+        match squeezed(old.text()).contains(&case.page.wording(case.claim)) {
+            true => Said::Before,
+            false if !is_edited && has_word => Said::Reworded,
+            false => Said::After,
+        }
     }
 
     /// The commit of a step. For a merge, the one that it brought in and that changed the `mark`.

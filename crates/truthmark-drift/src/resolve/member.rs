@@ -94,7 +94,12 @@ impl Resolver<'_> {
         let reason = "the other entries of its list belong to one owner";
         let resolution = match set.get(&name.text) {
             Some(member) => {
-                Resolution::new(Outcome::Found, Anchor(Fair, reason)).at(member.place.clone())
+                // Any YAML file has some words of a list, as the menu of a site has.
+                let is_data =
+                    set.kind == Some(Kind::Key) && member.place.file.purpose != Purpose::Product;
+                let anchor =
+                    if is_data { self.anchor(name, &member.place) } else { Anchor(Fair, reason) };
+                Resolution::new(Outcome::Found, anchor).at(member.place.clone())
             }
             // A field that went to a nested type is still an option.
             None if set.members[0]

@@ -2,6 +2,7 @@
 
 mod call;
 mod command;
+mod link;
 mod list;
 mod manifest;
 mod member;
@@ -92,7 +93,7 @@ impl Anchor {
 }
 
 impl Resolution {
-    fn new(outcome: Outcome, anchor: Anchor) -> Self {
+    pub fn new(outcome: Outcome, anchor: Anchor) -> Self {
         Self { outcome, anchor, place: None, owner: None, value: None, path: None }
     }
 
@@ -104,11 +105,11 @@ impl Resolution {
         Self::new(Outcome::Foreign, Anchor::NONE)
     }
 
-    fn at(self, place: Place) -> Self {
+    pub fn at(self, place: Place) -> Self {
         Self { place: Some(place), ..self }
     }
 
-    fn of(self, owner: impl Into<String>) -> Self {
+    pub fn of(self, owner: impl Into<String>) -> Self {
         Self { owner: Some(owner.into()), ..self }
     }
 
@@ -142,6 +143,7 @@ pub struct Resolver<'r> {
     /// By where each list starts.
     sets: RefCell<FxHashMap<usize, Option<Rc<Set>>>>,
     doc_words: OnceCell<FxHashSet<Key>>,
+    is_read_in_place: OnceCell<bool>,
 }
 
 impl<'r> Resolver<'r> {
@@ -152,6 +154,7 @@ impl<'r> Resolver<'r> {
             is_quick: false,
             sets: RefCell::default(),
             doc_words: OnceCell::new(),
+            is_read_in_place: OnceCell::new(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use truthmark_docs::classify::is_code;
 use truthmark_facts::{Declaration, Depth, Kind, Role, Visibility, commands};
 
 use super::Strength::{Fair, Strong, Weak};
@@ -77,6 +78,7 @@ impl Resolver<'_> {
         let is_ours = |holder: &String| {
             let mut words = holder.split(['/', '.', ':', '#']).chain([holder.as_str()]);
             words.any(|word| self.surface.is_called(word))
+                || self.surface.is_own_module(holder)
                 || self.is_our_program(holder)
                 || !self.types(holder).is_empty()
         };
@@ -208,7 +210,7 @@ impl Resolver<'_> {
             .iter()
             .find(|it| name.is_flag() && it.is(|it| it.kind == Kind::Key) && is_about_flags())
         {
-            return Some(Sign::Used(Anchor::NONE, key.clone()));
+            return Some(Sign::Used(Anchor(Weak, "it was a key among the flags"), key.clone()));
         }
         let bare = name.text.trim_start_matches('-');
         // `"json"` is a flag's name only where flags are declared.
@@ -224,6 +226,7 @@ impl Resolver<'_> {
                 .words
                 .get(bare)
                 .filter(|it| it.count(Role::Name) > 0 && may_be_flag(it.span.line))
+                .filter(|_| is_code(&file.path) || name::is_compound(bare))
         };
         let exact =
             file.live_word(&name.text).or_else(|| Some((Role::Name, file.at(as_string()?.span))));
@@ -276,9 +279,8 @@ impl Resolver<'_> {
     pub(super) fn anchor(&self, name: &Name, place: &Place) -> Anchor {
         let (parts, declaration) = (name::parts(&name.text).len(), place.declaration());
         let kind = declaration.map(|it| it.kind);
-        let is_setting = name.is_flag()
-            || kind == Some(Kind::Env) && name.markup == Markup::Span
-            || parts > 1 && (name::is_upper(&name.text) || name.is_subject);
+        let is_setting =
+            name.is_flag() || parts > 1 && (name::is_upper(&name.text) || name.is_subject);
         let stands_out = parts > 1
             || kind == Some(Kind::ConfigKey) && !name::is_upper(&name.text)
             || name.is_called
@@ -446,14 +448,15 @@ fn is_own_use(name: &Name, file: &SourceFile, role: Role, place: &Place) -> bool
         before.rsplit(|c| !name::in_word(c) && !matches!(c, '.' | ':')).next().unwrap_or_default();
     let root = chain.split(['.', ':']).next().unwrap_or_default();
     let is_imported = file.facts().imports.iter().any(|it| it.name == name.text || it.name == root);
-    let is_member = chain.ends_with('.') && !name.is_called;
+    // `.toEqual()` may be any library's.
+    let is_method = chain.ends_with('.') && name.is_called;
     let is_marked = name.markup == Markup::Span || name.is_argument || name.is_subject;
     // A variable that the product only passes on is another program's.
     let is_marked = is_marked && (name.is_subject || !name::is_upper(&name.text));
+    // Java and Go use a type of their platform with no import of its name.
+    let is_type = role == Role::Code && name.text.starts_with(char::is_uppercase);
     is_marked
         && name::is_compound(&name.text)
-        && !name.is_flag()
-        && !is_imported
+        && !(is_imported || is_method || is_type || role == Role::Code && name.is_called)
         && file.purpose == Purpose::Product
-        && (role == Role::Name || is_member)
 }

@@ -2,8 +2,6 @@
 
 use truthmark_docs::classify::is_code;
 use truthmark_docs::library::Audience;
-use truthmark_docs::links::Target;
-use truthmark_markup::Doc;
 use truthmark_repo::{Glob, RepoPath, split_name};
 
 use super::Strength::{Explicit, Fair, Strong, Weak};
@@ -14,7 +12,7 @@ use crate::name::{self, among};
 
 pub const PLACEHOLDERS: &str = "my your foo bar xxx name example path file new";
 
-fn with_path(outcome: Outcome, anchor: Anchor, path: &str) -> Resolution {
+pub(super) fn with_path(outcome: Outcome, anchor: Anchor, path: &str) -> Resolution {
     Resolution { path: Some(path.to_owned()), ..Resolution::new(outcome, anchor) }
 }
 
@@ -192,44 +190,6 @@ impl Resolver<'_> {
         let product = files.iter().filter(|file| file.purpose == Purpose::Product);
         name.contains('.')
             && product.map(|it| it.text()).any(|text| quoted.iter().any(|it| text.contains(it)))
-    }
-
-    pub(super) fn link(&self, target: &str) -> Resolution {
-        // A build moves templates, lays translations over the pages, and fills in `PAGE_URL`.
-        let is_built = self
-            .page
-            .doc
-            .path
-            .split('/')
-            .any(|it| among(it, "i18n locales translations templates"))
-            || name::is_upper(target) && !target.contains('.') && target.contains('_');
-        let anchor = Anchor(if is_built { Fair } else { Explicit }, "it is a link");
-        match self.surface.code.links.find(&self.page.doc, target) {
-            Target::Found { path, .. } => with_path(Outcome::Found, anchor, &path),
-            Target::MissingFile(path) if self.surface.exists(&path) => {
-                with_path(Outcome::Found, anchor, &path)
-            }
-            Target::MissingFile(path) => with_path(Outcome::Missing, anchor, &path),
-            Target::MissingAnchor { path, anchor: heading } => {
-                let old = self
-                    .surface
-                    .old_file(&path)
-                    .map(|it| Doc::parse(path.clone(), it.source().clone()));
-                let had_it =
-                    old.is_some_and(|doc| doc.anchors.iter().any(|it| name::same(it, &heading)));
-                let place = self.surface.file(&path).map(|it| it.at(Default::default()));
-                Resolution {
-                    place,
-                    ..Resolution::new(
-                        if had_it { Outcome::Found } else { Outcome::NotInOwner },
-                        anchor,
-                    )
-                    .of(path.as_str())
-                }
-            }
-            Target::External => Resolution::foreign(),
-            Target::Unknown { .. } => Resolution::unknown("a generator decides where it leads"),
-        }
     }
 
     pub(super) fn location(&self, path: &str, word: &str, is_evidence: bool) -> Resolution {

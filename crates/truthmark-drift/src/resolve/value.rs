@@ -69,9 +69,8 @@ impl Resolver<'_> {
             value: Some(value.clone()),
             ..Resolution::new(outcome, anchor).at(place.clone()).of(&name.text)
         };
-        if candidates.iter().all(|it| it.file.purpose != Purpose::Product)
-            && !name::is_upper(&name.text)
-        {
+        let is_products = candidates.iter().any(|it| it.file.purpose == Purpose::Product);
+        if !is_products && !name::is_upper(&name.text) {
             anchor = anchor.at_most(Weak, "only a file of settings binds it");
         }
         if let Some(equal) = values.iter().find(|it| states(literal, it)) {
@@ -97,13 +96,40 @@ impl Resolver<'_> {
         {
             return Resolution::unknown("the value depends on more than the name");
         }
+        // The facts may have missed the binding that the doc means.
+        let spells_both = |file: &&Arc<SourceFile>| {
+            let has_value = |line: &str| {
+                let is_edge = |c: char| !name::in_word(c) && c != '.';
+                line.match_indices(&literal.text).any(|(at, it)| {
+                    line[..at].ends_with(['"', '\'']) && line[at + it.len()..].starts_with(is_edge)
+                })
+            };
+            let mut lines = file.text().lines().filter(|it| it.contains(&name.text));
+            lines.any(|it| !code::index::is_comment(it.as_bytes()) && has_value(it))
+        };
+        let is_binding = |file: &&Arc<SourceFile>| Arc::ptr_eq(file, &first.0.file);
+        let product = self.files(&name.text, Look::Bound);
+        let mut product =
+            product.iter().filter(|it| it.purpose == Purpose::Product && !is_binding(it));
+        if literal.is_word() && product.any(|it| spells_both(&it)) {
+            return Resolution::unknown("the code has the doc's value beside the name");
+        }
         let is_agreed = values.iter().all(|it| it.1.same(&first.1));
         let is_default =
             candidates.iter().all(|it| it.binding.default || name::is_upper(&it.binding.key));
         // The README of an example speaks of the example's own settings.
         let is_samples =
             self.page.doc.path.split('/').any(|it| name::among(it, "example examples samples"));
+        // A table of a plugin's options may share one name with ours.
+        let is_strangers = name.list.is_some()
+            && set.is_none()
+            && !is_owned
+            && !name.is_flag()
+            && !name::is_upper(&name.text);
         if *firmness == Firmness::Default
+            && is_products
+            && literal.is_exact(is_owned || name.is_flag())
+            && !is_strangers
             && !is_samples
             && is_distinct
             && anchor.0 == Fair
@@ -113,7 +139,11 @@ impl Resolver<'_> {
             && !literal.may_state(&first.1)
         {
             anchor = Anchor(
-                if is_owned && values.len() == 1 { Explicit } else { Strong },
+                if is_owned && values.len() == 1 && literal.is_number() {
+                    Explicit
+                } else {
+                    Strong
+                },
                 "the doc states the default of this name",
             );
         }

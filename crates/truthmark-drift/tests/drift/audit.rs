@@ -22,15 +22,34 @@ fn later_commits_and_rewrapping_change_no_verdict() {
 }
 
 #[test]
-fn a_doc_that_first_names_it_after_it_went_is_only_doubted() {
+fn a_doc_that_first_names_it_after_it_went_may_mean_another() {
     let repo = with_old_name("");
     repo.write("app.py", "x = 1\n").commit("remove");
-    assert_eq!(
-        audit(repo.write("README.md", "Call `old_name`.\n").commit("write")),
-        "review gone 1"
-    );
+    assert_eq!(audit(repo.write("README.md", "Call `old_name`.\n").commit("write")), "");
     assert_eq!(audit(repo.write("README.md", "There is no `old_name`.\n")), "");
     assert_eq!(audit(repo.write("README.md", "Call `never_ours`.\n")), "");
+}
+
+#[test]
+fn a_line_that_was_edited_and_kept_is_only_doubted() {
+    let repo = with_old_name("Call `old_name`.\n");
+    repo.write("app.py", "x = 1\n").commit("remove");
+    repo.write("README.md", "Always call `old_name` first.\n").commit("reword");
+    assert_eq!(audit(&repo), "review gone 1");
+}
+
+#[test]
+fn a_name_that_todays_tests_use_lives_somewhere() {
+    let repo = with_old_name("Call `old_name`.\n");
+    repo.write("app.py", "x = 1\n").write("tests/test_app.py", "app.old_name()\n").commit("move");
+    assert_eq!(audit(&repo), "");
+}
+
+#[test]
+fn a_plain_word_or_a_shared_variable_may_have_outlived_our_code() {
+    let code = "def sync(): return os.environ['XDG_DATA_HOME']\n";
+    let repo = TestRepo::with(&[("app.py", code), ("README.md", "- `sync`\n- `XDG_DATA_HOME`\n")]);
+    assert_eq!(audit(repo.write("app.py", "x = 1\n").commit("remove")), "");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::drift;
 const SETTINGS: &[(&str, &str, &str)] = &[
     ("a.py", "class A(BaseModel):\n  max_wait: Annotated[int, Field(default=30)]", "max_wait"),
     ("a.py", "'''\n  --wait=<s>  How long [default: 30].\n'''\ndocopt(__doc__)", "--wait"),
-    ("a.py", "seconds = env.int('WAIT', 30)", "WAIT"),
+    ("a.py", "seconds = env.int('MAX_WAIT', 30)", "MAX_WAIT"),
     ("a.js", "yargs.options({ wait: { type: 'number', default: 30 } })", "--wait"),
     ("a.go", "package a\nfunc init() { viper.SetDefault(\"wait\", 30) }", "wait"),
     ("a.go", "package a\ntype A struct {\n  Wait int `help:\"Long\" default:\"30\"`\n}", "--wait"),

@@ -114,3 +114,23 @@ fn a_renamed_heading_breaks_the_links_of_other_docs() {
     let repo = TestRepo::with(&[CODE[3], ("README.md", "See [heat](docs/guide.md#heat).\n")]);
     assert_eq!(drift(repo.edit("docs/guide.md", "Heat", "Warmth")), "error file-gone 1");
 }
+
+#[test]
+fn a_link_is_an_error_only_where_the_doc_is_read_as_it_lies() {
+    let cases = [
+        ("[a](guide.md), [b](gone.md)", "error file-gone 1"),
+        ("[a](../one.md), [b](../two.md)", ""),
+        ("[a](reference/trays), [b](guide.md#oven.Tray), [c](../oven/tray.py:12)", ""),
+    ];
+    check_new(&CODE, "docs/start.md", &cases);
+    let site = [CODE[3], ("mkdocs.yml", "nav:\n  - cli.md\n")];
+    let cases =
+        [("[a](gone.md)", "review file-gone 1"), ("[a](cli.md)", ""), ("[a](llms.txt)", "")];
+    check_new(&site, "docs/start.md", &cases);
+}
+
+#[test]
+fn a_lambda_is_no_keyword_argument() {
+    let doc = "```python\nfrom oven import load_tray\nload_tray(lambda: 1)\n```";
+    check_new(&CODE, "README.md", &[(doc, "")]);
+}

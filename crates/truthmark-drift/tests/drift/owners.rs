@@ -52,6 +52,12 @@ fn the_layout_names_the_owner() {
         |repo| _ = repo.write("src/net.ts", code("")),
         &[
             ("## ClientOptions\n\n- `timeout`: how long", "error member 3"),
+            ("| Type | Fields |\n|-|-|\n| `ClientOptions` | `url`, `timeout` |", "review member 3"),
+            ("---\ntitle: ClientOptions\n---\n\n- `timeout`", "error member 5"),
+            (
+                "## ClientOptions\n\n<ParamField path=\"timeout\">\nHow long\n</ParamField>",
+                "error member 3",
+            ),
             ("## ServerOptions\n\n- `timeout`: how long", ""),
             ("```ts\ncreateClient({ timeout: 5 })\n```", "error member 2"),
             ("```ts\ncreateServer({ timeout: 5 })\n```", ""),
@@ -79,6 +85,43 @@ fn a_listing_says_where_a_file_is() {
             ("```\n.\n└── scripts/\n    ├── deploy.sh\n    └── keep.sh\n```", "error moved 4"),
             ("```\ntools/\n└── deploy.sh\n```", ""),
             ("Run `<project>/scripts/deploy.sh`.", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_heading_says_where_its_entries_are() {
+    let (kept, moved) = ("def keep(): pass\n", "def parse_url(url):\n  return url\n");
+    check_docs(
+        &[("core.py", &format!("{kept}{moved}"))],
+        |repo| _ = repo.write("core.py", kept).write("urls.py", moved),
+        &[
+            ("## `core.py`\n\n- `parse_url` splits", "error moved 3"),
+            ("## `urls.py`\n\n- `parse_url` splits", ""),
+        ],
+    );
+}
+
+#[test]
+fn an_entry_may_leave_the_code_that_its_list_describes() {
+    let tool = |name, keys: &[&str]| {
+        let keys: String = keys.iter().map(|it| format!("\t\tparam(\"{it}\"),\n")).collect();
+        format!("func Make_{name}() Tool {{\n\treturn build(\"{name}\",\n{keys}\t)\n}}\n")
+    };
+    let code = |keys| {
+        format!(
+            "package a\n{}{}",
+            tool("get_order", keys),
+            tool("list_orders", &["shop_id", "per_page"])
+        )
+    };
+    check_docs(
+        &[("tools.go", &code(&["shop_id", "per_page"]))],
+        |repo| _ = repo.write("tools.go", code(&["shop_id"])),
+        &[
+            ("- **get_order**\n  - `per_page`: how many", "review member 2"),
+            ("- **list_orders**\n  - `per_page`: how many", ""),
+            ("Some take `per_page`.", ""),
         ],
     );
 }

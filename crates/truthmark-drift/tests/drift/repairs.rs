@@ -118,3 +118,17 @@ fn a_link_keeps_its_text_and_target_in_step() {
     let repo = changed("def load_user(): return 1\n", "def find_user(): return 1\n", doc);
     assert_eq!(fixed(&repo), doc.replace("load", "find"));
 }
+
+#[test]
+fn a_path_is_left_where_more_than_its_place_may_have_changed() {
+    let body = (0..9).map(|n| format!("def step_{n}(): return {n}\n")).collect::<String>();
+    for (doc, old, new, added) in [
+        ("It is all in `src/show.py`.\n", "src/show.py", "src/show/ini.py", "x = 1\n"),
+        ("```sh\npytest src/show.py --slow\n```\n", "src/show.py", "lib/show.py", ""),
+        ("See [it](docs/show.md).\n", "docs/show.md", "archive/show.md", ""),
+    ] {
+        let repo = TestRepo::with(&[(old, &body), ("README.md", doc)]);
+        assert_eq!(fixed(repo.remove(old).write(new, format!("{body}{added}"))), doc);
+        assert!(drift(&repo).starts_with("error moved"), "{doc}");
+    }
+}

@@ -139,7 +139,8 @@ fn evidence_follows_its_symbol() {
 fn a_method_that_many_types_have_is_not_cited_by_name_and_file() {
     let code = "class Client:\n  def __init__(self): self.a = 1\n  def close(self): return 1\n\
         class Pool:\n  def close(self): return 2\n";
-    let doc = "## Start\n`__init__` in `a.py`.\n## End\n`close` in `a.py`.\n";
+    let doc = "## Start\n`__init__` in `a.py`.\n## End\n`close` in `a.py`.\n\
+        ## All\n`a.py`: `__init__`, `close`\n";
     let repo = TestRepo::with(&[("a.py", code), ("README.md", doc)]);
     assert_eq!(drift(repo.edit("a.py", "1", "3")), "review body 2");
 }

@@ -50,7 +50,10 @@ fn a_positional_parameter_is_only_doubted() {
     check_docs(
         &[("src/events.js", code), other],
         |repo| _ = repo.write("src/events.js", code.replace("listener", "handler")),
-        &[(doc, "review member 1"), ("## subscribe\n\n- `listener`: what to call", "")],
+        &[
+            (doc, "review member 1"),
+            ("## subscribe\n\n- `listener`: what to call", "review member 3"),
+        ],
     );
     check_docs(
         &[("src/events.js", code), other],
@@ -141,5 +144,46 @@ fn a_name_may_be_the_examples_or_a_files() {
             ("```js\nprocess.env.SHOP_ID = 'a'\n```", "error gone 2"),
             ("Start `run_tests.sh`.", ""),
         ],
+    );
+}
+
+#[test]
+fn a_dependency_may_take_a_name_over() {
+    let manifest = |name| format!(r#"{{"name": "shop", "dependencies": {{"{name}": "1"}}}}"#);
+    let code = [
+        ("lib/parser.js", "export function parseReply() {}\n"),
+        ("package.json", r#"{"name": "shop"}"#),
+    ];
+    let doc = "Call `parseReply`.";
+    for (package, expected) in [("shop-parser", "review gone 1"), ("lodash", "error gone 1")] {
+        let remove = |repo: &truthmark_testkit::TestRepo| {
+            repo.remove(code[0].0).write("package.json", manifest(package));
+        };
+        check_docs(&code, remove, &[(doc, expected)]);
+    }
+    check_docs(
+        &code,
+        |repo| {
+            _ = repo
+                .write(code[0].0, "import wire from 'wire';\nexport default wire;\n")
+                .write("package.json", manifest("wire"))
+        },
+        &[
+            (doc, "review gone 1"),
+            ("## `parseReply`\n```js\nimport { parseReply } from 'wire'\n```", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_script_that_overrides_a_variable_changes_no_default() {
+    check_docs(
+        &[("app.py", "path = os.environ.get('SHOP_FILE', 'shop.toml')\n")],
+        |repo| {
+            _ = repo
+                .write("app.py", "path = setting('SHOP_FILE')\n")
+                .write("scripts/time.sh", "export SHOP_FILE=big.toml\n")
+        },
+        &[("`SHOP_FILE` defaults to `shop.toml`.", "")],
     );
 }

@@ -95,3 +95,26 @@ fn what_one_caller_passes_is_not_the_default() {
         &[("`max_wait` defaults to 30.", "")],
     );
 }
+
+#[test]
+fn an_old_number_in_any_wording_is_doubted() {
+    check_docs(
+        &[("app.py", "IDLE_WAIT = 30\n")],
+        |repo| _ = repo.edit("app.py", "30", "45"),
+        &[
+            ("`IDLE_WAIT` ends sessions. It is 30 minutes.", "review value 1"),
+            ("If `IDLE_WAIT` is omitted, 30 is used.", "review value 1"),
+            ("At most 30 minutes (`IDLE_WAIT`) pass.", "review value 1"),
+            ("`IDLE_WAIT` applies to all 12 shops.", ""),
+            ("`IDLE_WAIT`\u{a0}defaults\u{a0}to\u{a0}30.", "error value 1"),
+            (
+                "<dl><dt><code>IDLE_WAIT</code></dt><dd><p>How long</p>\n<p>[default: 30]</p></dd></dl>",
+                "error value 2",
+            ),
+            (
+                "<ParamField path=\"IDLE_WAIT\" default=\"30\">\nHow long\n</ParamField>",
+                "error value 1",
+            ),
+        ],
+    );
+}

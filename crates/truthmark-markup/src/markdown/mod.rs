@@ -8,6 +8,7 @@ use std::ops::Range;
 
 pub use blocks::fence_info;
 pub(crate) use blocks::read;
+pub use html::attributes;
 pub use pulldown_cmark;
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
 
