@@ -78,7 +78,7 @@ impl Comparison {
             });
             claims
                 .filter(|(claim, is_new)| {
-                    *is_new && self.may_fail_alone(claim)
+                    *is_new && self.may_fail_alone(page, claim)
                         || self.delta.touches(claim)
                         || self.loss(page, claim).is_some()
                         || is_wanted(page, claim)
@@ -142,7 +142,7 @@ impl Comparison {
     }
 
     /// A lone name that no commit of the branch can have declared needs no search.
-    fn may_fail_alone(&self, claim: &Claim) -> bool {
+    fn may_fail_alone(&self, page: &Page, claim: &Claim) -> bool {
         self.branch_point.is_some()
             || match &claim.about {
                 About::Name(it) => {
@@ -151,6 +151,9 @@ impl Comparison {
                         || it.list.is_some()
                         || !it.qualifier.is_empty()
                         || it.markup == Markup::Reference
+                        || page.audience.works_here()
+                            && it.markup == Markup::Span
+                            && name::is_compound(&it.text)
                 }
                 About::Route { .. } | About::Location { .. } => false,
                 _ => true,
@@ -193,12 +196,20 @@ impl Comparison {
                 }
                 return;
             }
-            (Outcome::Lacks(members), About::List(_))
-                if members.iter().all(|it| self.is_added_member(it)) =>
-            {
+            (Outcome::Lacks(members), About::List(_)) => {
+                let (added, older): (Vec<_>, Vec<_>) =
+                    members.iter().cloned().partition(|it| self.is_added_member(it));
+                // A list that is meant to be whole may have lacked others already.
+                if added.is_empty()
+                    || !older.is_empty()
+                        && (case.stands_alone || case.now.anchor.0 < Strength::Strong)
+                {
+                    return;
+                }
+                case.now.place = Some(added[0].place.clone());
+                case.now.outcome = Outcome::Lacks(added);
                 Resolution { outcome: Outcome::Found, ..case.now.clone() }
             }
-            (Outcome::Lacks(_), About::List(_)) => return,
             (Outcome::NotInOwner, About::Name(it))
                 if it.import.is_none() && self.delta.declares(&claim.text) =>
             {
@@ -271,7 +282,12 @@ impl Comparison {
                 it.role <= truthmark_facts::Role::Name && name::same(word, &member.name)
             })
         };
-        let counts = |file: &Arc<SourceFile>| file.declared(&member.name).count();
+        let counts = |file: &Arc<SourceFile>| {
+            let is_rival = |it: &crate::code::Place| {
+                member.place.owner().is_none_or(|own| it.owner() == Some(own))
+            };
+            file.declared(&member.name).filter(is_rival).count()
+        };
         self.pair(&member.place.file.path).is_some_and(|pair| match &pair.before {
             None => true,
             Some(old) if member.place.span.line == 0 => {

@@ -13,7 +13,7 @@ use crate::claim::{self, About, Claim, MIN_ENTRIES, path_word, route_word};
 use crate::code::{Code, Place, Purpose, SourceFile, Surface, index, last_name, with_folders};
 use crate::losses::Losses;
 use crate::name::{self, Key};
-use crate::resolve::sets;
+use crate::resolve::{alike, sets};
 
 const NAMES_AHEAD: usize = 40;
 
@@ -30,6 +30,8 @@ pub struct Delta {
     pub losses: Losses,
     /// For each set that gained a member, the members that it had.
     grown: Vec<Vec<Key>>,
+    /// The folders that gained or lost a file.
+    resized: FxHashSet<Key>,
     /// Of the claims that the changed docs made before.
     old_claims: FxHashSet<u64>,
 }
@@ -71,6 +73,9 @@ impl Delta {
         let lost = |it: &Pair| Some(Losses::of(it.before.as_ref(), it.after.as_ref()?));
         let losses: Vec<_> = delta.pairs.par_iter().filter_map(lost).collect();
         losses.into_iter().for_each(|it| delta.losses.extend(it));
+        let alone = delta.pairs.iter().filter_map(|it| it.before.as_ref().xor(it.after.as_ref()));
+        let folders = alone.flat_map(|file| with_folders(file.path.folder()).take(2));
+        delta.resized = folders.map(|it| Key::of(path_word(it))).collect();
         delta.touch_borrowers(code);
         delta.grown = delta.grown_sets(&Surface::now(code));
         delta
@@ -120,6 +125,7 @@ impl Delta {
         let gained: FxHashSet<_> = self.words.added.iter().map(|it| &it.file.path).collect();
         let mut found: Vec<_> =
             edited.filter(|file| gained.contains(&file.path)).flat_map(sets::in_file).collect();
+        found.extend(self.pairs.iter().flat_map(grown_alike));
         let of_kind = |kind| self.words.added.iter().filter(move |it| it.is(|it| it.kind == kind));
         let tools: FxHashMap<_, _> =
             of_kind(Kind::Tool).map(|it| ((it.file.path.folder(), it.owner()), it)).collect();
@@ -143,8 +149,18 @@ impl Delta {
                 .filter(|it| surface.code.tree.under(it).len() < 2000)
                 .filter_map(|it| sets::in_folder(it, surface)),
         );
+        let before: FxHashMap<_, _> = self
+            .pairs
+            .iter()
+            .filter_map(|pair| Some((pair.after.as_ref()?.path.as_str(), pair.before.as_ref()?)))
+            .collect();
         let is_new = |it: &&sets::Member| {
-            added.contains(&Key::of(&it.name)) || new_paths.contains(it.place.file.path.as_str())
+            let old = before.get(it.place.file.path.as_str());
+            added.contains(&Key::of(&it.name))
+                || old.is_some_and(|old| {
+                    it.place.span.line > 0 && !old.looks().contains_key(&Key::of(&it.name))
+                })
+                || new_paths.contains(it.place.file.path.as_str())
         };
         let grown = found.iter().filter(|set| set.shown().any(|it| is_new(&it)));
         let old = grown.map(|set| {
@@ -163,7 +179,11 @@ impl Delta {
         direct.extend(self.losses.distinctive_words().map(Key::of));
         let listed: FxHashSet<_> = self.grown.iter().flatten().copied().collect();
         move |text| {
-            if direct.is_empty() && listed.is_empty() {
+            let mut folders =
+                memchr::memchr_iter(b'/', text.as_bytes()).filter(|_| !self.resized.is_empty());
+            if folders.any(|at| self.is_counted_folder(text, at)) {
+                return true;
+            } else if direct.is_empty() && listed.is_empty() {
                 return false;
             }
             let unescaped = text.contains("\\_").then(|| text.replace("\\_", "_"));
@@ -175,10 +195,19 @@ impl Delta {
         }
     }
 
+    /// Whether the slash at `at` ends the name of a resized folder, with a number soon after.
+    fn is_counted_folder(&self, text: &str, at: usize) -> bool {
+        let mut line = text[at..].bytes().take(120).take_while(|it| *it != b'\n');
+        let folder = text[..at].rsplit(|c| !name::in_word(c) && c != '-').next();
+        folder.is_some_and(|it| self.resized.contains(&Key::of(it)))
+            && line.any(|it| it.is_ascii_digit())
+    }
+
     pub fn touches(&self, claim: &Claim) -> bool {
         let keys: FxHashSet<_> = claim.words().into_iter().map(Key::of).collect();
         let is_among = |all: &FxHashSet<Key>| keys.iter().any(|key| all.contains(key));
         match &claim.about {
+            About::Count(claim::Counted::Folder(_), _) => is_among(&self.resized),
             About::List(_) | About::Count(..) => self
                 .grown
                 .iter()
@@ -200,6 +229,18 @@ impl Delta {
             .added
             .iter()
             .any(|place| place.is(|it| it.kind != Kind::Parameter && last_name(&it.name) == word))
+    }
+}
+
+/// The sets that no declaration shows, and that have a word which is new to their file.
+fn grown_alike(pair: &Pair) -> Vec<sets::Set> {
+    let (Some(before), Some(after)) = (&pair.before, &pair.after) else { return Vec::new() };
+    let is_new = |word: &&str| !before.looks().contains_key(&Key::of(word));
+    match after.purpose.is_ours() && !after.path.ends_with(".json") {
+        true => alike::sets(std::slice::from_ref(after), |words| {
+            words.len() > MIN_ENTRIES && words.iter().any(is_new)
+        }),
+        false => Vec::new(),
     }
 }
 

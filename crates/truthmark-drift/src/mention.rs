@@ -118,6 +118,7 @@ fn kind(about: &About) -> &'static str {
         About::Argument(..) => "argument",
         About::Usage(_) => "command line",
         About::Task(_) => "task",
+        About::Package(_) => "package",
         About::Extra { .. } => "extra",
         About::Path(_) => "path",
         About::Link => "link",

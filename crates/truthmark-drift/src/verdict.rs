@@ -207,6 +207,8 @@ fn never_true(case: &Case) -> Verdict {
     let is_plain = match case.claim.about {
         About::Link => true,
         About::List(_) | About::Count(..) => !tone.is_partial,
+        // An example must run too.
+        About::Argument(..) if anchor.0 == Strength::Strong => !tone.is_denied,
         _ => tone.is_plain(),
     };
     match anchor.0 {

@@ -71,6 +71,24 @@ impl Reader<'_> {
         }
         let first = text.pieces.first().map(|piece| text.locate(piece.range.clone()));
         self.add_list(ListKind::Names, flags, self.block, first.unwrap_or_default());
+        self.read_pasted_commands(text);
+    }
+
+    /// The indented lines after "Commands:" in pasted help.
+    fn read_pasted_commands(&mut self, text: &Text) {
+        let is_title = |line: &str| line.to_lowercase().trim_end().ends_with("commands:");
+        let lines = text.text.lines().skip_while(|line| !is_title(line)).skip(1);
+        let lines =
+            lines.take_while(|line| line.starts_with(' ') || line.is_empty() || is_title(line));
+        let names = lines.filter_map(|line| Some(line.trim_start().split_once("  ")?.0));
+        let names: Vec<_> = names
+            .filter_map(|it| it.split([' ', ',', '*']).next())
+            .filter(|it| it.starts_with(char::is_lowercase))
+            .collect();
+        if let Some(first) = names.first().map(|it| text.locate(text.range_of(it))) {
+            let entries = names.into_iter().map(str::to_owned).collect();
+            self.add_list(ListKind::Names, entries, self.block, first);
+        }
     }
 }
 

@@ -47,7 +47,13 @@ impl Reader<'_> {
             else {
                 continue;
             };
-            if markup == Markup::Example && name.import.is_some() {
+            let is_signature = markup == Markup::Span
+                && name::is_compound(&name.text)
+                && positional == 0
+                && !named.is_empty();
+            if markup == Markup::Example && name.import.is_some()
+                || is_signature && name.import.is_none()
+            {
                 let (word, tone) = (name.text.clone(), text.tone(range.start));
                 self.add(
                     About::Call { callee: name, positional, named },

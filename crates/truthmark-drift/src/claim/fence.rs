@@ -8,7 +8,7 @@ use truthmark_facts::Kind;
 use super::prose::Mention;
 use super::shell::Source;
 use super::text::{Text, comment};
-use super::{About, ListKind, Markup, Reader, Tone};
+use super::{About, ListKind, MIN_ENTRIES, Markup, Reader, Tone, list};
 use crate::name::{self, among};
 
 const SHELLS: &str = "sh bash shell zsh console shell-session fish powershell ps1 terminal";
@@ -60,6 +60,7 @@ impl Reader<'_> {
     fn read_session(&mut self, text: &Text, is_shell: bool, mentions: &mut Vec<Mention>) {
         let has_prompts = text.text.lines().any(|line| line.starts_with("$ "));
         let (mut folder, mut rest) = (None, text.text.as_str());
+        let mut described = Vec::new();
         while !rest.is_empty() {
             let goes_on = |(at, _): &(usize, &str)| rest[..*at].ends_with('\\');
             let end =
@@ -69,6 +70,8 @@ impl Reader<'_> {
             let command = line.strip_prefix("$ ").or((!has_prompts).then_some(line));
             let Some(command) = command.filter(|it| !self.read_route(text, it)) else { continue };
             let (first, after) = command.split_once(' ').unwrap_or((command, ""));
+            described
+                .extend(Some(command).filter(|it| !comment(it).is_empty() && !it.starts_with('#')));
             if is_shell || has_prompts {
                 self.read_command_line(text, command, Source::Shell, &mut folder, mentions);
             } else if super::shell::may_start_command(first, after) {
@@ -76,6 +79,12 @@ impl Reader<'_> {
             } else {
                 self.read_code(text, command, Markup::Example, mentions);
             }
+        }
+        // Commands that each have their description beside them are a list, and no mere example.
+        if described.len() >= MIN_ENTRIES {
+            let first = text.locate(text.range_of(described[0]));
+            let entries = described.iter().map(|it| list::command_entry(it.split_whitespace()));
+            self.add_list(ListKind::Commands, entries.collect(), self.block, first);
         }
     }
 
@@ -103,6 +112,22 @@ impl Reader<'_> {
                     &[],
                     Markup::Example,
                 ));
+            }
+            if let (Kind::Parameter, [.., class, method]) = (it.kind, &it.owner[..])
+                && name::is_compound(class)
+                && !has_base(class)
+                && !among(&it.name, "self cls")
+                && text.text.get(it.span.start..it.span.end) == Some(&it.name)
+            {
+                let mut mention = self.mention(
+                    it.span.start..it.span.end,
+                    &it.name,
+                    &[class, method],
+                    Markup::Example,
+                );
+                (mention.name.is_argument, mention.name.is_called, mention.name.is_subject) =
+                    (true, true, true);
+                mentions.push(mention);
             }
             let is_member = matches!(it.kind, Kind::Field | Kind::Variant | Kind::Method)
                 && !it.local

@@ -18,8 +18,8 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use list::{List, ListKind, MIN_ENTRIES};
-pub use literal::Literal;
+pub use list::{Counted, List, ListKind, MIN_ENTRIES};
+pub use literal::{Literal, count};
 pub use path::{PathClaim, Written};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use shell::{CommandLine, Task};
@@ -58,6 +58,8 @@ pub enum About {
     /// A command line gives every argument that is required.
     Usage(Arc<CommandLine>),
     Task(Task),
+    /// A package of the workspace, as in `cargo test -p oven`.
+    Package(truthmark_facts::manifest::Runner),
     /// An extra of the package, as in `pip install "oven[steam]"`.
     Extra {
         package: String,
@@ -73,8 +75,8 @@ pub enum About {
     Value(Statement),
     /// A list has every member of the set that it lists.
     List(Arc<List>),
-    /// The number before a list counts its set.
-    Count(Arc<List>, usize),
+    /// A number counts the members of a set.
+    Count(Counted, usize),
     Route {
         method: Option<String>,
     },
@@ -149,7 +151,8 @@ impl Claim {
         match &self.about {
             About::Name(name) | About::Call { callee: name, .. } => name.words(),
             About::Value(statement) => statement.name.words(),
-            About::List(list) | About::Count(list, _) => list.words().collect(),
+            About::List(list) | About::Count(Counted::List(list), _) => list.words().collect(),
+            About::Count(Counted::Folder(path), _) => vec![path_word(path)],
             About::Usage(_) => Vec::new(),
             About::Version { tool, .. } => vec![tool],
             About::Module => vec![crate::code::last_name(&self.text)],

@@ -73,7 +73,11 @@ impl Reader<'_> {
             self.add(about, symbol, text.locate(text.range_of(symbol)), tone);
         }
         let claim = PathClaim { path: path.to_owned(), written, folder: folder.map(str::to_owned) };
+        let is_folder = claim.written == Written::Span && !has_extension(path);
         self.add(About::Path(claim), path, text.locate(text.range_of(path)), tone);
+        if is_folder {
+            self.read_folder_count(text, word, path);
+        }
     }
 
     pub(super) fn read_link(&mut self, link: &Link) {
@@ -144,6 +148,9 @@ impl Reader<'_> {
             let (range, written) = (text.range_of(word), Written::Tree(all.clone()));
             let claim = PathClaim { path: path.clone(), written, folder: None };
             self.add(About::Path(claim), *word, text.locate(range.clone()), text.tone(range.start));
+            if !has_extension(word) {
+                self.read_folder_count(text, word, path);
+            }
         }
         entries.sort_by(|a, b| a.1.cmp(&b.1));
         for children in

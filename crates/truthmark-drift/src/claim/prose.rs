@@ -49,6 +49,7 @@ impl Reader<'_> {
         self.read_values(&text, &mentions, subject, header);
         self.read_versions(&text);
         self.read_enumerations(&text, &mut mentions);
+        self.read_plain_enumerations(&text);
         // "`x`: removed in 2.0" says it of its subject, in whichever sentence or cell.
         let of_subject = Tone::past(subject.is_some() && Tone::of(&text.text).is_past);
         for (index, Mention { range, name }) in mentions.iter().enumerate() {
@@ -168,6 +169,13 @@ impl Reader<'_> {
         }
         if rest.is_empty() && path::is_path(span) {
             self.add_path(text, span, path::Written::Span, None);
+        } else if span.matches('|').count() > 1
+            && span.chars().all(|c| in_word(c) || "|\"' -".contains(c))
+            && span.split('|').all(|it| !it.trim().contains(' '))
+        {
+            let choices = span.split('|').map(|it| it.trim_matches(['"', '\'', ' ']));
+            let mention = |it| self.mention(text.range_of(it), it, &[], Markup::Span);
+            mentions.extend(choices.filter(|it| it.contains(in_word)).map(mention));
         } else if !rest.is_empty() && super::shell::may_start_command(first, rest) {
             self.read_command_line(text, span, super::shell::Source::Span, &mut None, mentions);
         } else {

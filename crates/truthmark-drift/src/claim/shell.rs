@@ -30,6 +30,8 @@ pub struct CommandLine {
 #[derive(Debug, Clone)]
 pub struct Task {
     pub runner: Runner,
+    /// The runner as the line calls it.
+    pub program: String,
     /// Where an earlier `cd` led.
     pub folder: Option<String>,
     /// It can only be a task of the nearest file. `pnpm vite` may run a dependency's program.
@@ -38,7 +40,7 @@ pub struct Task {
 
 /// Words that run the rest of the line.
 const WRAPPERS: &str = "sudo time env npx bunx uvx";
-const RUNNERS: [(&str, Runner); 11] = [
+const RUNNERS: [(&str, Runner); 12] = [
     ("npm", Runner::Npm),
     ("pnpm", Runner::Npm),
     ("yarn", Runner::Npm),
@@ -50,6 +52,7 @@ const RUNNERS: [(&str, Runner); 11] = [
     ("cargo", Runner::Cargo),
     ("composer", Runner::Composer),
     ("deno", Runner::Deno),
+    ("mise", Runner::Mise),
 ];
 
 /// Whether some code with spaces in it starts as a command does, and not as `x = 1` does.
@@ -165,7 +168,12 @@ impl Reader<'_> {
             let is_certain = is_certain && source != Source::Untagged;
             add(
                 self,
-                About::Task(Task { runner, folder: folder.map(str::to_owned), is_certain }),
+                About::Task(Task {
+                    runner,
+                    program: words[0].to_owned(),
+                    folder: folder.map(str::to_owned),
+                    is_certain,
+                }),
                 task,
             );
         }
@@ -199,7 +207,25 @@ impl Reader<'_> {
                 .split(['=', ']', '[', '|', ','])
                 .next()
                 .unwrap_or(word);
-            if flag.starts_with("--") && flag.len() > 2 && is_plain_word(&flag[2..]) {
+            let option = index.checked_sub(1).map_or("", |at| words[at]);
+            if let Some(about) = chosen_by(words[0], option) {
+                let is_ours = words[0] != "cargo" || !among(words[1], "add install update tree");
+                for name in bare.split([',', ' ']).filter(|_| is_ours).filter(|it| {
+                    is_plain_word(it.trim_start_matches('@').replace('/', "-").as_str())
+                }) {
+                    add(self, about.clone(), name);
+                }
+            } else if matches!((words[0], option), ("go", "-run") | ("pytest", "-k"))
+                && name::is_compound(bare)
+                && bare.chars().all(in_word)
+            {
+                let name = self.mention(text.range_of(bare), bare, &[], Markup::Example).name;
+                add(self, About::Name(name), bare);
+            } else if source == Source::Shell
+                && matches!(word.as_bytes(), [b'-', letter] if letter.is_ascii_alphabetic())
+            {
+                add(self, About::Argument(line.clone(), index + skipped), word);
+            } else if flag.starts_with("--") && flag.len() > 2 && is_plain_word(&flag[2..]) {
                 self.flags.entry(flag.to_owned()).or_default().insert(line.words[0].clone());
                 add(self, About::Argument(line.clone(), index + skipped), flag);
             } else if (1..6).contains(&index) && is_plain_word(word) {
@@ -235,6 +261,20 @@ impl Reader<'_> {
     }
 }
 
+/// What the value of a package manager's option names.
+fn chosen_by(program: &str, option: &str) -> Option<About> {
+    match (program, option) {
+        ("cargo", "-p" | "--package") => Some(About::Package(Runner::Cargo)),
+        ("pnpm", "--filter" | "-F") | ("npm", "-w" | "--workspace") | ("yarn", "workspace") => {
+            Some(About::Package(Runner::Npm))
+        }
+        ("cargo", "--features") | ("uv", "--extra") => {
+            Some(About::Extra { package: ".".to_owned() })
+        }
+        _ => None,
+    }
+}
+
 /// `oven@1.2`, `oven==1.2` or the image `postgres:15`.
 fn pinned(word: &str) -> Option<(&str, &str)> {
     let (package, version) = word.split_once("==").or_else(|| word.rsplit_once(['@', ':']))?;
@@ -258,6 +298,10 @@ fn tasks<'t>(words: &[&'t str]) -> Vec<(Runner, &'t str, bool)> {
             let targets = rest.windows(2).filter(|pair| pair[0] == "--bin");
             (Runner::Cargo, targets.map(|pair| &pair[1]).chain(rest.first()).collect(), false)
         }
+        // `just docs::build` runs a recipe of a module.
+        (Some(Runner::Just), [name, ..]) if name.contains("::") => return Vec::new(),
+        (Some(Runner::Mise), ["run", name, ..]) => (Runner::Mise, vec![name], true),
+        (Some(Runner::Mise), _) => return Vec::new(),
         (Some(runner @ Runner::Make), rest) if !has_options => {
             (runner, rest.iter().take_while(is_task).collect(), true)
         }

@@ -59,7 +59,9 @@ impl Reader<'_> {
                 || window.contains(">=")
                 || window.contains('≥')
                 || word.trim_end_matches('.').ends_with('+');
-            let usage = if is_minimum { Usage::Requires } else { Usage::Names };
+            // "It came with the library of Python 3.3 and later" says nothing of what we need.
+            let is_main = name::parts(&text.text[sentence.start..range.start]).len() <= 7;
+            let usage = if is_minimum && is_main { Usage::Requires } else { Usage::Names };
             self.add(
                 About::Version { tool, usage },
                 version,

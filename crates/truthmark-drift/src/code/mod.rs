@@ -74,7 +74,8 @@ impl<'a> Code<'a> {
             let entries = self.tree.entries().iter().enumerate();
             let found = entries.filter(|(_, entry)| manifest::is_manifest(&entry.path));
             let mut files: Vec<_> = found.map(|(place, _)| self.file_at(place)).collect();
-            files.retain(|file| file.purpose != Purpose::Borrowed);
+            // Parts of a Makefile are often kept in `build/`.
+            files.retain(|file| file.purpose != Purpose::Borrowed || file.path.ends_with(".mk"));
             files.par_iter().for_each(|file| _ = file.manifest());
             files
         })
@@ -95,7 +96,7 @@ impl<'a> Code<'a> {
     }
 
     /// The files and folders, anywhere, that have this name, with or without an extension.
-    fn paths_named(&self, name: &str) -> impl Iterator<Item = &'a str> {
+    pub fn paths_named(&self, name: &str) -> impl Iterator<Item = &'a str> {
         let entries = self.tree.entries();
         let all = self.paths_by_name.get_or_init(|| {
             let (mut all, mut last) = (FxHashMap::<_, Vec<_>>::default(), "");

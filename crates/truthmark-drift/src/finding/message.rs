@@ -31,6 +31,9 @@ pub fn of(case: &Case, renamed: Option<&str>) -> (&'static Rule, String, String)
         (_, Outcome::Lacks(members)) => {
             (&MEMBER, format!("this call of `{owner}` lacks {}", named(members)))
         }
+        (About::Call { .. }, Outcome::Differs) => {
+            (&MEMBER, format!("`{owner}` takes fewer arguments than this line gives"))
+        }
         (About::Count(..), _) => {
             (&VALUE, format!("`{owner}` has {value} members, but this line says {text}"))
         }
@@ -73,7 +76,10 @@ pub fn of(case: &Case, renamed: Option<&str>) -> (&'static Rule, String, String)
         (About::Task(_), _) => {
             (&GONE, format!("the task `{text}` {}", held("is gone", "does not exist")))
         }
-        (About::Extra { .. }, _) => (&GONE, format!("the package has no extra `{text}`")),
+        (About::Package(_), _) => (&GONE, format!("the workspace has no package `{text}`")),
+        (About::Extra { .. }, _) => {
+            (&GONE, format!("the package has no extra or feature `{text}`"))
+        }
         _ => (&GONE, format!("`{text}` is {} the code", held("gone from", "not in"))),
     };
     (rule, message, subject.to_owned())

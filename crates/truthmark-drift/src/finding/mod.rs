@@ -39,10 +39,13 @@ impl<'f> Findings<'f> {
         reported.sort_by_key(|(case, (severity, _))| {
             (case.claim.range.start, std::cmp::Reverse(*severity))
         });
-        let mut seen = FxHashSet::default();
+        let (mut seen, mut first_lists) = (FxHashSet::default(), FxHashMap::default());
         reported.retain(|(case, _)| match (&case.claim.about, &case.now.outcome) {
             (About::List(list), _) if list.kind != ListKind::Paths => {
-                seen.insert((usize::MAX, case.now.owner.clone()))
+                // Of a list in several groups the first speaks for all, and each copy for itself.
+                let place = case.now.place.as_ref().map(ToString::to_string);
+                **first_lists.entry((&case.now.owner, place)).or_insert(&list.entries)
+                    == list.entries
             }
             (_, Outcome::Rewritten) => {
                 seen.insert((page.doc.blocks[case.claim.block].heading.unwrap_or(0), None))

@@ -41,6 +41,14 @@ impl Resolver<'_> {
             .flat_map(|file| file.declared(callee))
             .filter(|place| place.is(is_callee))
             .collect();
+        // The variable `session` may hold a `ClientSession`.
+        let is_held = |place: &Place| {
+            let last = place.owner().and_then(|it| name::parts(it).pop());
+            last.zip(receiver).is_some_and(|(last, receiver)| name::same(last, receiver))
+        };
+        if found.iter().any(is_held) {
+            found.retain(is_held);
+        }
         // A tool's parameters are exact, where those of its decorated function are not.
         let is_tool =
             |place: &Place| place.is(|it| it.kind == Kind::Tool && it.parameters.is_some());
@@ -114,6 +122,21 @@ impl Resolver<'_> {
             true if name::is_compound(callee) && is_free && name.markup == Markup::Span => {
                 Anchor(Strong, "the doc names its function")
             }
+            true if name.is_subject
+                && callees.len() == 1
+                && callees[0].owner() == receivers.last().map(String::as_str) =>
+            {
+                Anchor(Strong, "the doc quotes its declaration")
+            }
+            true if name::is_compound(callee)
+                && callees.len() == 1
+                && receivers.last().zip(callees[0].owner()).is_some_and(|(receiver, owner)| {
+                    name::parts(owner).last().is_some_and(|it| name::same(it, receiver))
+                        || name::same(owner, receiver)
+                }) =>
+            {
+                Anchor(Strong, "the doc calls it on a variable that is named after its type")
+            }
             false
                 if name::is_compound(callee)
                     && callees.len() == 1
@@ -145,7 +168,18 @@ impl Resolver<'_> {
             .skip(positional)
             .filter(|it| it.required && it.by_name && !named.contains(&it.name));
         let lacking: Vec<_> = required.map(|it| Member::new(&it.name, place.clone())).collect();
+        let is_surplus = !all.open
+            && positional + named.len() > all.list.len()
+            && (positional > 0 || callee.import.is_none());
+        // A span may give a function's name with only some of its parameters.
+        if callee.import.is_none() {
+            let outcome = if is_surplus { Outcome::Differs } else { Outcome::Found };
+            return Resolution::new(outcome, Anchor(Fair, "the doc gives its signature"))
+                .at(place.clone())
+                .of(&callee.text);
+        }
         let outcome = match lacking.is_empty() {
+            _ if is_surplus && named.is_empty() => Outcome::Differs,
             true => Outcome::Found,
             false if all.open => {
                 return Resolution::unknown("the function takes more than it lists");

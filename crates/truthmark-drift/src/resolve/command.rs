@@ -1,16 +1,15 @@
 //! Command lines of our own programs.
 
+use std::collections::BTreeSet;
+
 use truthmark_facts::commands::Command;
-use truthmark_facts::{Kind, Role};
 
 use super::Strength::{Explicit, Fair, Strong};
 use super::sets::{self, Member};
 use super::{Anchor, Outcome, Resolution, Resolver};
-use crate::claim::{CommandLine, Markup, Name};
-use crate::code::{Look, SourceFile};
-use crate::name::among;
+use crate::claim::{About, CommandLine};
 
-const OURS: &str = "the line runs our program";
+pub(super) const OURS: &str = "the line runs our program";
 
 /// Where the words before some word of a command line lead.
 struct Reached<'c> {
@@ -36,6 +35,26 @@ impl<'r> Resolver<'r> {
         if !self.surface.is_now() || !self.surface.is_called(name) {
             return None;
         }
+        let find = || self.named_program(name).or_else(|| self.fitting_program(name));
+        *self.programs.borrow_mut().entry(name.to_owned()).or_insert_with(find)
+    }
+
+    /// A tree that nothing names is known by the subcommands that the doc gives the program.
+    fn fitting_program(&self, name: &str) -> Option<&'r Command> {
+        let claims = self.page.claims.iter().filter(|claim| {
+            matches!(&claim.about, About::Argument(line, 1) if base_name(&line.words[0]) == name)
+        });
+        let words: BTreeSet<_> = claims.map(|it| it.text.as_str()).collect();
+        let fit = |root: &Command| {
+            words.iter().filter(|it| root.subcommand(it).is_some_and(|it| !it.hidden)).count()
+        };
+        let roots = self.surface.is_own_name(name).then(|| self.surface.code.programs())?;
+        let most = roots.iter().map(fit).max().filter(|it| *it > 0 && it * 4 >= words.len() * 3)?;
+        let mut best = roots.iter().filter(|it| fit(it) == most);
+        best.next().filter(|_| best.next().is_none())
+    }
+
+    fn named_program(&self, name: &str) -> Option<&'r Command> {
         let roots = self.surface.code.programs();
         let named: Vec<_> = roots.iter().filter(|root| root.name == name).collect();
         if let Some(root) = named.iter().max_by_key(|root| root.subcommands.len()) {
@@ -59,16 +78,7 @@ impl<'r> Resolver<'r> {
 
     /// `None` if a word on the way is not understood.
     fn walk(&self, line: &CommandLine, end: usize) -> Option<Reached<'r>> {
-        // A tree that nothing names is still known by its subcommands.
-        let by_subcommand = || {
-            let roots = (self.surface.is_now() && self.surface.is_own_name(&line.words[0]))
-                .then(|| self.surface.code.programs())?;
-            let mut fitting = roots.iter().filter(|root| {
-                line.words.get(1).and_then(|it| root.subcommand(it)).is_some_and(|it| !it.hidden)
-            });
-            fitting.next().filter(|_| fitting.next().is_none())
-        };
-        let command = self.program(&line.words[0]).or_else(by_subcommand)?;
+        let command = self.program(&line.words[0])?;
         let mut at =
             Reached { command, path: line.words[0].clone(), arguments: 0, is_value: false };
         let mut takes_value = Some(false);
@@ -106,7 +116,10 @@ impl<'r> Resolver<'r> {
         if plugin.is_some_and(|it| index > 1 && self.surface.is_own_name(&it)) {
             return self.by_word(word);
         }
-        if !self.is_our_program(&line.words[0]) {
+        let is_short = word.starts_with('-') && !word.starts_with("--");
+        if !self.is_our_program(&line.words[0])
+            || is_short && self.program(&line.words[0]).is_none()
+        {
             return Resolution::foreign();
         }
         let Some(Reached { command, path, arguments, is_value }) = self.walk(line, index) else {
@@ -114,7 +127,17 @@ impl<'r> Resolver<'r> {
             return if is_lost {
                 Resolution::unknown("an earlier word is not understood")
             } else {
-                self.without_tree(line, word)
+                let is_flag = word.starts_with("--");
+                let is_own = if is_flag {
+                    !line.words[..index].iter().any(|it| it == "--")
+                } else {
+                    index == 1
+                };
+                self.by_spelling(
+                    line,
+                    word,
+                    is_own && self.declares_its_words(&line.words[0], is_flag),
+                )
             };
         };
         let strength = if line.is_certain { Explicit } else { Strong };
@@ -151,92 +174,35 @@ impl<'r> Resolver<'r> {
                 spellings.iter().any(|it| super::name::is_compared(&file, it))
             })
         };
-        if is_closed && !is_by_hand() {
-            let mut is_anothers = false;
-            sets::each_command(self.surface.code.programs(), "", &mut |it, _| {
-                is_anothers |= word.starts_with('-') && it.flag(word).is_some()
-            });
-            at(
-                if is_anothers { Outcome::NotInOwner } else { Outcome::Missing },
+        let is_anothers = || {
+            let mut found = false;
+            sets::each_command(
+                self.program(&line.words[0]).map_or(&[], std::slice::from_ref),
+                "",
+                &mut |it, _| found |= word.starts_with('-') && it.flag(word).is_some(),
+            );
+            found
+        };
+        // `oven run black --check` may pass the flag on.
+        let may_pass_on = command.takes_arguments
+            && word.starts_with('-')
+            && (arguments > 0 || !self.declares_its_words(&line.words[0], true));
+        match is_closed && !is_by_hand() {
+            true if !word.starts_with('-') && super::path::is_placeholder(word) => {
+                Resolution::unknown("it is a placeholder")
+            }
+            true => at(
+                if is_anothers() { Outcome::NotInOwner } else { Outcome::Missing },
                 &command.file,
                 command.span,
-            )
-        } else {
-            self.by_word(word)
-        }
-    }
-
-    /// A flag that no source spells in any way is probably none of a program that we ship.
-    fn without_tree(&self, line: &CommandLine, word: &str) -> Resolution {
-        let found = self.by_word(word);
-        let ships = || {
-            self.surface
-                .manifests()
-                .any(|(_, it)| it.programs.iter().any(|it| it.name == base_name(&line.words[0])))
-        };
-        let is_unheard =
-            || self.surface.holders(word).iter().all(|(file, _)| !file.purpose.keeps_names_alive());
-        let is_own = word.starts_with("--")
-            && !among(word, "--help --version")
-            && !line.words.iter().any(|it| it == "--");
-        match matches!(found.outcome, Outcome::Missing)
-            && is_own
-            && line.is_certain
-            && !line.is_implied
-            && ships()
-            && is_unheard()
-        {
-            true => Resolution { anchor: Anchor(Strong, OURS), ..found },
-            false => found,
-        }
-    }
-
-    /// Without a closed tree, a flag or a subcommand is missing only if nothing spells it.
-    fn by_word(&self, word: &str) -> Resolution {
-        let kind = if word.starts_with('-') { Kind::Flag } else { Kind::Command };
-        let anchor = Anchor(Fair, OURS);
-        let declared = |file: &std::sync::Arc<SourceFile>| {
-            file.declared(word)
-                .filter(|it| it.is(|it| it.kind == kind && !it.test))
-                .collect::<Vec<_>>()
-        };
-        if !self.surface.is_now() {
-            // Another subcommand may have a flag of this name, so only one that went counts.
-            let today = |file: &SourceFile| {
-                self.surface.code.file(&file.path).map_or(0, |it| declared(&it).len())
-            };
-            let old = self
-                .surface
-                .old_files()
-                .filter(|it| it.purpose.is_ours() && crate::name::holds(it.text(), word));
-            let went = old.filter_map(|file| declared(file).into_iter().nth(today(file))).next();
-            return went.map_or(Resolution::unknown("it was not declared"), |it| {
-                Resolution::new(Outcome::Found, anchor).at(it).of(super::ANY_OWNER)
-            });
-        }
-        if kind == Kind::Flag {
-            let found = self.anywhere(&Name {
-                text: word.to_owned(),
-                markup: Markup::Span,
-                ..Name::default()
-            });
-            return Resolution {
-                anchor: if matches!(found.outcome, Outcome::Missing) {
-                    anchor
-                } else {
-                    found.anchor
-                },
-                ..found
-            };
-        }
-        let files = self.files(word, Look::Bound);
-        let is_spelled = |file: &std::sync::Arc<SourceFile>| {
-            !declared(file).is_empty()
-                || file.facts().words.get(word).is_some_and(|it| it.count(Role::Name) > 0)
-        };
-        match files.len() > 20 || files.iter().any(is_spelled) {
-            true => Resolution::unknown("the code still has the word"),
-            false => Resolution::new(Outcome::Missing, anchor),
+            ),
+            false if is_short => Resolution::unknown("the command may take any flag"),
+            false => {
+                let has_commands = word.starts_with('-')
+                    || command.subcommands.iter().any(|it| !it.hidden)
+                        && self.declares_its_words(&line.words[0], false);
+                self.by_spelling(line, word, has_commands && !may_pass_on)
+            }
         }
     }
 
@@ -259,7 +225,7 @@ impl<'r> Resolver<'r> {
     }
 }
 
-fn base_name(word: &str) -> &str {
+pub(super) fn base_name(word: &str) -> &str {
     let name = word.rsplit('/').next().unwrap_or(word);
     name.split('@').next().unwrap_or(name)
 }

@@ -1,124 +1,129 @@
-//! Which set a list lists, and what it lacks.
+//! What a list lacks, and whether it was meant to be whole.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
+use truthmark_docs::library::Audience;
+use truthmark_facts::Kind;
 use truthmark_facts::commands::Flag;
-use truthmark_facts::{Kind, Value};
+use truthmark_markup::BlockKind;
 use truthmark_repo::split_name;
 
 use super::Strength::{Fair, Strong};
-use super::sets::{self, Member, Set};
+use super::sets::{self, Member, Set, Source};
 use super::{Anchor, Outcome, Resolution, Resolver};
-use crate::claim::{List, ListKind, MIN_ENTRIES};
-use crate::code::{Look, Purpose};
-use crate::name::{self, Key, among};
-
-/// The files that hold the most entries are searched for the set.
-const CANDIDATE_FILES: usize = 3;
+use crate::claim::{About, List, ListKind};
+use crate::name::{self, Key};
 
 impl Resolver<'_> {
-    pub(super) fn set_of(&self, list: &List) -> Option<Rc<Set>> {
-        if let Some(known) = self.sets.borrow().get(&list.start) {
-            return known.clone();
-        }
-        let set = match list.kind {
-            ListKind::Names | ListKind::Sentence => self.set_of_names(list),
-            ListKind::Paths => self.set_of_paths(list),
-            ListKind::Commands => self.set_of_commands(list),
+    pub(super) fn list(&self, list: &List) -> Resolution {
+        let Some(set) = self.listed_set(list) else {
+            return Resolution::unknown("its entries have no one owner");
         };
-        self.sets.borrow_mut().entry(list.start).or_insert(set.map(Rc::new)).clone()
-    }
-
-    fn set_of_names(&self, list: &List) -> Option<Set> {
-        let needed = MIN_ENTRIES.max(list.entries.len().div_ceil(2));
-        let mut counts = BTreeMap::new();
-        let holders = list.entries.iter().flat_map(|entry| self.surface.holders(entry));
-        for (file, look) in
-            holders.filter(|(file, _)| file.purpose.is_ours() && !self.page.is_comment)
-        {
-            let (held, bound, _) = counts.entry(file.path.clone()).or_insert((0, 0, file));
-            (*held, *bound) = (*held + 1, *bound + usize::from(look >= Look::Bound));
-        }
-        let mut files: Vec<_> = counts
-            .into_values()
-            .filter(|(held, bound, _)| {
-                *held >= needed && bound * 3 >= *held || *held == list.entries.len()
-            })
-            .collect();
-        files.sort_by_key(|(_, bound, file)| (std::cmp::Reverse(*bound), file.purpose));
-        let in_files =
-            files.iter().take(CANDIDATE_FILES).flat_map(|(.., file)| sets::in_file(file));
-        let mut sets: Vec<_> = in_files.filter(|set| set.kind != Some(Kind::Tool)).collect();
-        let is_of_tools =
-            name::parts(&list.title).iter().any(|word| among(word, "tools prompts actions"));
-        let tool = |entry: &String| {
-            let files = self.files(entry, if is_of_tools { Look::Bound } else { Look::Declared });
-            let files = files
-                .iter()
-                .filter(|it| is_of_tools || it.path.contains("tool"))
-                .take(CANDIDATE_FILES);
-            files
-                .flat_map(|file| file.declared(entry))
-                .find(|it| it.is(|it| it.kind == Kind::Tool && it.name == *entry))
-        };
-        let tool = list.entries.iter().take(MIN_ENTRIES).find_map(tool);
-        let ending = |entry: &'_ String| name::parts(entry).last().map(|it| (*it).to_owned());
-        let is_family = list
-            .entries
-            .iter()
-            .all(|it| it.starts_with(char::is_uppercase) && ending(it) == ending(&list.entries[0]));
-        let like = tool.or_else(|| is_family.then(|| self.types(&list.entries[0]).pop())?);
-        sets.extend(like.and_then(|it| sets::kin(&it, self.surface)));
-        let rank = |set: &Set| {
-            (set.listed(list), set.kind == Some(Kind::Tool), std::cmp::Reverse(set.shown().count()))
-        };
-        sets.into_iter().filter(|set| set.listed(list) >= needed).max_by_key(rank)
-    }
-
-    fn set_of_paths(&self, list: &List) -> Option<Set> {
-        let found: Vec<_> =
-            list.entries.iter().filter_map(|entry| self.locate(entry, None, true)).collect();
-        let folder = split_name(found.first()?).0;
-        let is_one_folder =
-            found.len() >= MIN_ENTRIES && found.iter().all(|it| split_name(it).0 == folder);
-        let mut set = sets::in_folder(folder, self.surface)
-            .filter(|_| is_one_folder && !folder.is_empty())?;
-        // A list of `.py` files says nothing of the images beside them.
-        let ending = |name: &str| {
-            let is_file = self.surface.file(&format!("{folder}/{name}")).is_some();
-            name.rsplit('.').next().filter(|_| is_file).map(str::to_owned)
-        };
-        let endings: Vec<_> = found.iter().map(|path| ending(split_name(path).1)).collect();
-        set.members.iter_mut().for_each(|it| it.is_shown &= endings.contains(&ending(&it.name)));
-        Some(set)
-    }
-
-    /// The command of which the list shows the most subcommands.
-    fn set_of_commands(&self, list: &List) -> Option<Set> {
-        let mut shown: BTreeMap<String, (_, Vec<&str>)> = BTreeMap::new();
-        for entry in &list.entries {
-            let mut words = entry.split(' ');
-            let mut path = words.next()?.to_owned();
-            let Some(mut command) = self.program(&path) else { continue };
-            while let Some(next) = words.next().and_then(|word| command.subcommand(word)) {
-                let known = &mut shown.entry(path.clone()).or_insert((command, Vec::new())).1;
-                known.extend((!known.contains(&next.name.as_str())).then_some(next.name.as_str()));
-                (command, path) = (next, format!("{path} {}", next.name));
-            }
-        }
-        let (path, (command, names)) =
-            shown.into_iter().max_by_key(|(path, it)| (it.1.len(), path.len()))?;
-        sets::subcommands(command, &path, self.surface).filter(|_| names.len() > 1)
-    }
-
-    fn is_in_doc(&self, word: &str) -> bool {
-        let words = self.doc_words.get_or_init(|| {
-            crate::code::index::looks(self.page.doc.text().as_bytes(), |_| true)
-                .into_keys()
-                .collect()
+        let lacking = set.shown().filter(|it| {
+            !self.is_named(it, list, &set)
+                && (set.source == Source::Program || !self.is_hidden_flag(it))
         });
-        words.contains(&Key::of(name::main_word(word)))
+        let lacking: Vec<_> = lacking.cloned().collect();
+        let Some(anchor) = self.list_anchor(list, &set, lacking.len()) else {
+            return Resolution::unknown("it is a selection");
+        };
+        let place = lacking.first().unwrap_or(&set.members[0]).place.clone();
+        let outcome = if lacking.is_empty() { Outcome::Found } else { Outcome::Lacks(lacking) };
+        Resolution::new(outcome, anchor).at(place).of(&set.owner)
+    }
+
+    /// How surely a list was meant to have every member. `None` if it picks from the set.
+    fn list_anchor(&self, list: &List, set: &Set, lacking: usize) -> Option<Anchor> {
+        // The members in all, those that the doc names anywhere, and those in this list.
+        let all = set.shown().count();
+        let (named, own) =
+            (all - lacking, set.shown().filter(|it| has_entry(list, &it.name)).count());
+        let is_sentence = list.kind == ListKind::Sentence;
+        let is_of_names = is_sentence || list.kind == ListKind::Names;
+        let is_choice = matches!(
+            set.kind,
+            None | Some(Kind::Choice | Kind::Variant | Kind::Flag | Kind::Command | Kind::Tool)
+        );
+        let is_titled = is_of_names && is_titled(list, set);
+        // Tools, and the options of a full reference, are often listed in several groups.
+        let is_whole = !is_sentence && (list.says_it_is_whole() || set.kind == Some(Kind::Tool));
+        let strangers = if is_of_names { list.entries.len() - set.listed(list) } else { 0 };
+        let is_few = is_of_names && own * 3 < named * 2 && !is_whole && !is_titled;
+        let is_of_others = !is_sentence && strangers * 4 > list.entries.len();
+        if set.is_data() || is_sentence && !is_choice || is_of_others || is_few {
+            return None;
+        }
+        let is_most = own * 4 >= all * 3 && strangers * 5 <= list.entries.len();
+        let names_owner =
+            || name::holds(&list.title, split_name(set.owner.trim_end_matches('/')).1);
+        let is_sure = match set.kind {
+            Some(Kind::Choice | Kind::Variant)
+                if is_titled && (name::is_compound(&set.owner) || named * 2 >= all) =>
+            {
+                true
+            }
+            Some(Kind::Flag) if is_titled && named * 2 >= all => true,
+            Some(Kind::Command | Kind::Type) if is_titled && named * 3 >= all => true,
+            _ if set.source == Source::Pattern => is_most && own > 5,
+            // A skill teaches what its task needs.
+            _ if self.page.audience == Audience::Skills => is_most && is_choice && own > 4,
+            Some(Kind::Command) => is_most || self.is_reference() && named * 3 >= all,
+            Some(Kind::Flag) => is_most || !is_sentence && named * 3 >= all * 2 && own * 2 >= named,
+            Some(Kind::Tool) => named * 5 >= all * 3,
+            Some(Kind::Choice | Kind::Variant) => is_most || is_whole && own * 2 >= all,
+            Some(Kind::Parameter) => is_most && names_owner(),
+            Some(Kind::Env) => is_most,
+            Some(Kind::Field | Kind::ConfigKey) => {
+                is_most && own > 7 || list.says_it_is_whole() && named * 2 >= all
+            }
+            None => is_most,
+            Some(_) => false,
+        };
+        Some(match is_sure {
+            true if is_titled && !is_most => Anchor(Strong, "its title names the whole set"),
+            true => Anchor(Strong, "it lists most of the others"),
+            false => Anchor(Fair, "it listed all the others"),
+        })
+    }
+
+    fn is_reference(&self) -> bool {
+        let mut blocks = self.page.doc.blocks.iter();
+        let title = blocks.find(|it| matches!(it.kind, BlockKind::Heading { .. }));
+        title.is_some_and(|it| name::holds(&it.plain_text(), "reference"))
+    }
+
+    /// A member that the doc has anywhere is not forgotten. A plain word must stand there as code.
+    fn is_named(&self, member: &Member, list: &List, set: &Set) -> bool {
+        let (doc, word) = (&self.page.doc, member.name.as_str());
+        if let Some((_, group)) =
+            set.owner.split_once(' ').filter(|_| list.kind == ListKind::Commands)
+        {
+            return doc.text().contains(&format!("{group} {word}")) || self.is_near(word, list);
+        } else if word.starts_with('-') {
+            return doc.text().contains(word);
+        }
+        let words = self.doc_words.get_or_init(|| {
+            let claims = self.page.claims.iter().filter(|claim| match &claim.about {
+                About::Argument(line, _) => self.is_our_program(&line.words[0]),
+                _ => true,
+            });
+            let mut words: rustc_hash::FxHashSet<_> =
+                claims.flat_map(|it| it.words()).map(Key::of).collect();
+            name::each_word(doc.text().as_bytes(), |word| {
+                let is_quoted = doc.text()[..word.start].ends_with(['"', '\'', '/']);
+                let word = &doc.text()[word];
+                words.extend((is_quoted || name::is_compound(word)).then(|| Key::of(word)));
+            });
+            words
+        });
+        words.contains(&Key::of(name::main_word(word))) || self.is_near(word, list)
+    }
+
+    /// Whether the section of a list has a word.
+    fn is_near(&self, word: &str, list: &List) -> bool {
+        let doc = &self.page.doc;
+        let heading = doc.block_at(list.start).and_then(|at| doc.blocks[at].heading);
+        let section = heading.map_or(0..doc.text().len(), |it| doc.section(it));
+        list.kind != ListKind::Commands && name::holds(&doc.text()[section], name::main_word(word))
+            || has_entry(list, word)
     }
 
     /// A flag is often hidden by a later call, which only the command tree follows.
@@ -131,92 +136,50 @@ impl Resolver<'_> {
                         && flag.span.line == member.place.span.line
                 };
                 is_hidden |= command.flags.iter().filter(is_it).any(|it| {
-                    it.hidden || it.names.iter().any(|it| it.len() > 2 && self.is_in_doc(it))
+                    it.hidden
+                        || it
+                            .names
+                            .iter()
+                            .any(|it| it.len() > 2 && self.page.doc.text().contains(it))
                 });
             });
         }
         is_hidden
     }
+}
 
-    pub(super) fn list(&self, list: &List) -> Resolution {
-        let Some(set) = self.set_of(list) else {
-            return Resolution::unknown("its entries have no one owner");
-        };
-        // A member that the doc has anywhere is not forgotten.
-        let group =
-            set.owner.split_once(' ').filter(|_| list.kind == ListKind::Commands).map(|it| it.1);
-        let is_named = |name: &str| {
-            group.map_or_else(
-                || self.is_in_doc(name),
-                |it| self.page.doc.text().contains(&format!("{it} {name}")),
-            )
-        };
-        let lacking = set.shown().filter(|it| !is_named(&it.name) && !self.is_hidden_flag(it));
-        let lacking: Vec<_> = lacking.cloned().collect();
-        let (all, listed) = (set.shown().count(), set.shown().count() - lacking.len());
-        // Tools, and the options of a full reference, are often listed in several groups.
-        let is_whole = list.kind != ListKind::Sentence
-            && (list.says_it_is_whole() || set.kind == Some(Kind::Tool));
-        let is_choice = matches!(
-            set.kind,
-            Some(Kind::Choice | Kind::Variant | Kind::Flag | Kind::Command | Kind::Tool)
-        );
-        let is_data = matches!(set.kind, Some(Kind::Key | Kind::Constant))
-            || set.kind.is_some() && set.members[0].place.file.path.ends_with(".json")
-            || list.kind == ListKind::Sentence && !is_choice
-            || set.members[0].place.file.purpose != Purpose::Product
-                && set.kind.is_some_and(|it| it != Kind::Target);
-        let is_others =
-            list.kind == ListKind::Names && set.listed(list) * 4 < list.entries.len() * 3;
-        if is_data
-            || is_others
-            || matches!(list.kind, ListKind::Names | ListKind::Sentence)
-                && set.listed(list) * 3 < listed * 2
-                && !is_whole
-        {
-            return Resolution::unknown("it is a selection");
+/// "Issue types" is the title of all of `IssueType`, and "Subcommands" of all of a command's.
+pub(super) fn is_titled(list: &List, set: &Set) -> bool {
+    let label = name::parts(&list.label);
+    let has = |part: &str| {
+        let is_it = |it: &&str| name::same(it.trim_end_matches('s'), part.trim_end_matches('s'));
+        label.iter().any(is_it)
+    };
+    match set.kind {
+        Some(Kind::Command) => label.len() <= 2 && (has("commands") || has("subcommands")),
+        Some(Kind::Flag) => {
+            set.source == Source::Program && label.len() <= 3 && (has("options") || has("flags"))
         }
-        let is_closed = set.kind.is_none_or(|kind| {
-            matches!(
-                kind,
-                Kind::Flag
-                    | Kind::Command
-                    | Kind::Choice
-                    | Kind::Variant
-                    | Kind::Tool
-                    | Kind::Parameter
-            )
-        });
-        let is_most = listed * 5 >= all * 4 || is_whole && listed * 2 >= all;
-        let is_closed = is_closed
-            || list.says_it_is_whole() && matches!(set.kind, Some(Kind::Field | Kind::ConfigKey));
-        let anchor = match is_closed && is_most && (is_whole || list.entries.len() * 2 >= listed) {
-            true => Anchor(Strong, "it lists most of the others"),
-            false => Anchor(Fair, "it listed all the others"),
-        };
-        let place = lacking.first().unwrap_or(&set.members[0]).place.clone();
-        let outcome = if lacking.is_empty() { Outcome::Found } else { Outcome::Lacks(lacking) };
-        Resolution::new(outcome, anchor).at(place).of(&set.owner)
+        Some(Kind::Choice | Kind::Variant | Kind::Type) if set.source == Source::Declarations => {
+            let parts = name::parts(&set.owner);
+            let is_plural = |last: &&str| {
+                label.iter().any(|it| {
+                    it.ends_with('s')
+                        && name::same(it.trim_end_matches('s'), last.trim_end_matches('s'))
+                })
+            };
+            parts.last().is_some_and(is_plural)
+                && parts.iter().all(|it| has(it))
+                && label.len() < parts.len() + 8
+        }
+        _ => false,
     }
+}
 
-    pub(super) fn count(&self, list: &List, count: usize) -> Resolution {
-        let set = self.set_of(list).filter(|set| {
-            count.abs_diff(list.entries.len()) <= set.shown().count().abs_diff(count)
-        });
-        let Some(set) = set else {
-            return Resolution::unknown("the number counts no set that we know");
-        };
-        let all = set.shown().count();
-        let is_listed = list.entries.len() == all && set.listed(list) == all;
-        let outcome = if count == all { Outcome::Found } else { Outcome::Differs };
-        let anchor = Anchor(
-            if is_listed && count.abs_diff(all) <= 2 { Strong } else { super::Strength::Weak },
-            "it stands above the list",
-        );
-        let value = Some(Value::Number(all as f64, None));
-        Resolution {
-            value,
-            ..Resolution::new(outcome, anchor).at(set.members[0].place.clone()).of(&set.owner)
-        }
-    }
+fn has_entry(list: &List, member: &str) -> bool {
+    list.entries.iter().any(|entry| match list.kind {
+        ListKind::Commands => entry.split([' ', '|', '/']).skip(1).any(|it| it == member),
+        ListKind::Paths => split_name(entry.trim_end_matches('/')).1 == member,
+        ListKind::Names | ListKind::Sentence => name::same(entry, member),
+    })
 }

@@ -6,6 +6,7 @@ use truthmark_facts::manifest::{self, Runner};
 use truthmark_repo::split_name;
 
 use super::Strength::{Explicit, Fair, Strong, Weak};
+use super::path::is_placeholder;
 use super::{Anchor, Outcome, Resolution, Resolver};
 use crate::claim::{Task, Usage};
 use crate::code::{Place, SourceFile};
@@ -18,6 +19,10 @@ impl Resolver<'_> {
     }
 
     pub(super) fn task(&self, task: &Task, word: &str) -> Resolution {
+        // The manual of a task runner shows its users' tasks.
+        if !self.works_here() && self.surface.is_own_name(&task.program) {
+            return Resolution::foreign();
+        }
         let is_for_runner = |file: &SourceFile| manifest::runner(&file.path) == Some(task.runner);
         let files: Vec<_> =
             self.surface.manifests().filter(|(file, _)| is_for_runner(file)).collect();
@@ -84,10 +89,19 @@ impl Resolver<'_> {
         }
         let has_program =
             || files.iter().any(|(_, it)| it.dependencies.iter().any(|it| it.name == word));
-        let is_file = task.runner == Runner::Make && !self.surface.ending_with(word).is_empty();
+        let is_file = matches!(task.runner, Runner::Make | Runner::Mise)
+            && self
+                .surface
+                .code
+                .paths_named(word.rsplit(':').next().unwrap_or(word))
+                .next()
+                .is_some();
         let place = nearest.or(files.first()).map(|(file, _)| file.at(Default::default()));
         match nearest.is_some_and(|(_, it)| it.tasks_open) {
-            _ if is_file || !task.is_certain && has_program() => {
+            _ if is_file
+                || is_placeholder(word) && !self.works_here()
+                || !task.is_certain && has_program() =>
+            {
                 Resolution::unknown("it may be no task")
             }
             true if self
@@ -103,18 +117,50 @@ impl Resolver<'_> {
         }
     }
 
+    pub(super) fn package(&self, runner: Runner, word: &str) -> Resolution {
+        let file_name = if runner == Runner::Cargo { "Cargo.toml" } else { "package.json" };
+        let files: Vec<_> =
+            self.surface.manifests().filter(|it| it.0.path.file_name() == file_name).collect();
+        let strength = if self.works_here() && !is_placeholder(word) { Strong } else { Fair };
+        let anchor = Anchor(strength, "the line chooses a package of this workspace");
+        let found = files.iter().find_map(|(file, it)| {
+            let is_it = |name: &str| name == word || name.ends_with(&format!("/{word}"));
+            let name = it.name.as_ref().filter(|it| is_it(&it.name) || is_it(file.path.folder()));
+            let used = it.dependencies.iter().find(|it| it.name == word);
+            Some(file.at(name.map(|it| it.span).or(used.map(|it| it.span))?))
+        });
+        match (found, files.first()) {
+            (Some(place), _) => Resolution::new(Outcome::Found, anchor).at(place),
+            (None, Some((file, _))) if files.len() > 1 => {
+                Resolution::new(Outcome::Missing, anchor).at(file.at(Default::default()))
+            }
+            _ => Resolution::foreign(),
+        }
+    }
+
     pub(super) fn extra(&self, package: &str, word: &str) -> Resolution {
-        let is_named =
-            |file: &SourceFile, it: &manifest::Manifest| match package.trim_end_matches('/') {
-                "." => self.is_above(file),
-                _ => it.name.as_ref().is_some_and(|it| name::same(&it.name, package)),
-            };
+        let is_named = |it: &manifest::Manifest| match package.trim_end_matches('/') {
+            "." => true,
+            _ => it.name.as_ref().is_some_and(|it| name::same(&it.name, package)),
+        };
         let python = self.surface.manifests().filter(|(file, _)| {
             matches!(file.path.file_name(), "pyproject.toml" | "setup.cfg" | "setup.py")
+                || package == "." && file.path.file_name() == "Cargo.toml"
         });
-        let files: Vec<_> = python.filter(|(file, it)| is_named(file, it)).collect();
-        let is_sure = package != "." || self.page.audience != Audience::Skills;
-        let anchor = Anchor(if is_sure { Explicit } else { Weak }, "the line installs our package");
+        let files: Vec<_> = python.filter(|(_, it)| is_named(it)).collect();
+        let strength = match package.trim_end_matches('/') {
+            _ if is_placeholder(word)
+                || word.starts_with("extra")
+                || word.starts_with("feature") =>
+            {
+                Weak
+            }
+            "." if self.works_here() => Strong,
+            "." if self.page.audience == Audience::Users => Fair,
+            "." => Weak,
+            _ => Explicit,
+        };
+        let anchor = Anchor(strength, "the line installs our package");
         let found = files.iter().find_map(|(file, it)| {
             Some(file.at(it.extras.iter().find(|it| name::same(&it.name, word))?.span))
         });
@@ -173,6 +219,13 @@ impl Resolver<'_> {
             }
             Usage::Names if !self.works_here() => {
                 Anchor(super::Strength::None, "the doc may speak of any version")
+            }
+            Usage::Names
+                if !is_toolchain
+                    && said.first() < numbers(version).first()
+                    && said.first() > Some(&0) =>
+            {
+                Anchor(Strong, "the doc names the version in use")
             }
             _ => Anchor(Weak, "the doc names the version in use"),
         };

@@ -29,7 +29,7 @@ impl Resolver<'_> {
             return self.in_call(name);
         }
         match (name.qualifier.last(), &name.import) {
-            (Some(owner), _) => self.in_qualifier(name, owner),
+            (Some(owner), _) => self.in_go_package(name).or_else(|| self.in_qualifier(name, owner)),
             (None, Some(module)) => {
                 self.in_module(name, module, Anchor(Explicit, "the example imports it from there"))
             }
@@ -113,7 +113,8 @@ impl Resolver<'_> {
             None => {
                 let is_sure = name::is_compound(&name.text)
                     && !matches!(set.kind, Some(Kind::Key | Kind::Function))
-                    && set.listed(list) * 3 >= list.entries.len() * 2;
+                    && set.listed(list) * 4 >= list.entries.len() * 3
+                    && !super::path::is_placeholder(&name.text);
                 let anchor = Anchor(if is_sure { Strong } else { Fair }, reason);
                 Resolution::new(Outcome::NotInOwner, anchor).at(set.members[0].place.clone())
             }

@@ -1,9 +1,12 @@
 //! Looks a claim up in the code of one moment. Nothing here knows of a change, or of severity.
 
+pub mod alike;
 mod call;
 mod command;
+mod count;
 mod link;
 mod list;
+mod listed;
 mod manifest;
 mod member;
 mod module;
@@ -11,6 +14,8 @@ mod name;
 mod path;
 mod route;
 pub mod sets;
+mod spelled;
+mod unheard;
 mod value;
 
 use std::cell::{OnceCell, RefCell};
@@ -144,6 +149,9 @@ pub struct Resolver<'r> {
     sets: RefCell<FxHashMap<usize, Option<Rc<Set>>>>,
     doc_words: OnceCell<FxHashSet<Key>>,
     is_read_in_place: OnceCell<bool>,
+    programs: RefCell<FxHashMap<String, Option<&'r truthmark_facts::commands::Command>>>,
+    /// Whether a program declares its flags, or its first words.
+    declaring: RefCell<FxHashMap<(String, bool), bool>>,
 }
 
 impl<'r> Resolver<'r> {
@@ -155,6 +163,8 @@ impl<'r> Resolver<'r> {
             sets: RefCell::default(),
             doc_words: OnceCell::new(),
             is_read_in_place: OnceCell::new(),
+            programs: RefCell::default(),
+            declaring: RefCell::default(),
         }
     }
 
@@ -170,13 +180,14 @@ impl<'r> Resolver<'r> {
             About::Argument(line, index) => self.argument(line, *index, &claim.text),
             About::Usage(line) => self.usage(line),
             About::Task(task) => self.task(task, &claim.text),
+            About::Package(runner) => self.package(*runner, &claim.text),
             About::Extra { package } => self.extra(package, &claim.text),
             About::Path(path) => self.path(path),
             About::Link => self.link(&claim.text),
             About::Location { path, is_evidence } => self.location(path, &claim.text, *is_evidence),
             About::Value(statement) => self.value(statement),
             About::List(list) => self.list(list),
-            About::Count(list, count) => self.count(list, *count),
+            About::Count(counted, count) => self.count(counted, *count),
             About::Route { method } => self.route(method.as_deref(), &claim.text),
             About::Version { tool, usage } => self.version(tool, &claim.text, *usage),
         }

@@ -6,7 +6,6 @@ use truthmark_docs::classify::is_code;
 use truthmark_facts::{Declaration, Depth, Kind, Role, Visibility, commands};
 
 use super::Strength::{Fair, Strong, Weak};
-use super::path::PLACEHOLDERS;
 use super::{Anchor, Outcome, Resolution, Resolver, Strength};
 use crate::claim::{Markup, Name};
 use crate::code::{Look, Place, Purpose, SourceFile, last_name};
@@ -153,41 +152,6 @@ impl Resolver<'_> {
             }
             None if is_faded => Resolution::new(Outcome::Faded, Anchor::NONE),
             None => Resolution::new(Outcome::Missing, self.unheard_anchor(name)),
-        }
-    }
-
-    /// How surely a name that the code lacks was meant as one of ours.
-    fn unheard_anchor(&self, name: &Name) -> Anchor {
-        let parts = name::parts(&name.text);
-        let is_marked = name.markup != Markup::Prose
-            && !name.is_argument
-            && !parts.iter().any(|it| among(it, PLACEHOLDERS));
-        let is_variable = name::is_upper(&name.text) && parts.len() > 1;
-        // Go's `config.Load` is in the folder `config`.
-        let is_package = |folder: &String| {
-            let folders = self.surface.ending_with(folder);
-            folders.iter().any(|it| {
-                self.surface.under(it).any(|file| file.folder() == *it && file.ends_with(".go"))
-            })
-        };
-        let is_mentioned = || self.surface.holders(&name.text).iter().any(|it| it.1 >= Look::Bound);
-        match &name.qualifier[..] {
-            [] if name.import.is_some() => {
-                Anchor(Strong, "the example imports it from our package")
-            }
-            _ if !is_marked || parts.len() < 2 => Anchor::NONE,
-            [] if is_variable && self.surface.is_own_name(parts[0]) && !is_mentioned() => {
-                Anchor(Strong, "it starts with our name")
-            }
-            [package]
-                if self.works_here()
-                    && name.text.starts_with(char::is_uppercase)
-                    && is_package(package)
-                    && !is_mentioned() =>
-            {
-                Anchor(Strong, "the doc gives its package")
-            }
-            _ => Anchor::NONE,
         }
     }
 

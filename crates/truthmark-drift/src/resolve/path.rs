@@ -1,6 +1,6 @@
 //! Paths, links, and names that a doc places in a file.
 
-use truthmark_docs::classify::is_code;
+use truthmark_docs::classify::{FileClass, classify, is_code};
 use truthmark_docs::library::Audience;
 use truthmark_repo::{Glob, RepoPath, split_name};
 
@@ -10,7 +10,15 @@ use crate::claim::{Markup, Name, PathClaim, Written};
 use crate::code::{Look, Purpose, with_folders};
 use crate::name::{self, among};
 
-pub const PLACEHOLDERS: &str = "my your foo bar xxx name example path file new";
+/// `my_tool.py`, `mycmd` and `featureX`.
+pub fn is_placeholder(word: &str) -> bool {
+    let stands_in = |part: &&str| {
+        among(part, "your foo bar xxx name example path file filename new command some specific")
+            || part.to_lowercase().starts_with("my") && !part.eq_ignore_ascii_case("mypy")
+            || part.len() < 2 && part.starts_with(char::is_uppercase)
+    };
+    name::parts(word).iter().any(stands_in)
+}
 
 pub(super) fn with_path(outcome: Outcome, anchor: Anchor, path: &str) -> Resolution {
     Resolution { path: Some(path.to_owned()), ..Resolution::new(outcome, anchor) }
@@ -149,9 +157,16 @@ impl Resolver<'_> {
     fn never_held(&self, claim: &PathClaim, has_folder: bool) -> Anchor {
         let name = split_name(claim.path.trim_end_matches('/')).1;
         let is_definite = claim.path.ends_with('/') || name.contains('.') && !name.contains('*');
-        let is_placeholder = name::parts(name).iter().any(|it| {
-            among(it, PLACEHOLDERS) || it.len() < 2 && it.starts_with(char::is_uppercase)
-        });
+        let is_test = classify(&claim.path) == FileClass::Test;
+        let is_in_use = || {
+            let ending = name.rsplit('.').next();
+            self.surface.under("").any(|it| it.extension() == ending)
+        };
+        let is_source = is_code(name) && is_definite && !name.starts_with('.');
+        let depth = claim.path.trim_start_matches("./").trim_end_matches('/').matches('/').count();
+        let is_unheard = || {
+            !self.surface.holders(name::main_word(name)).iter().any(|it| it.0.text().contains(name))
+        };
         let is_beside_code = self.page.audience == Audience::Users
             && self.page.doc.path.file_name().starts_with("README")
             && self.page.doc.path.folder().starts_with("src");
@@ -160,7 +175,12 @@ impl Resolver<'_> {
                 || claim.path.matches('/').count() == 1
         };
         match claim.written {
-            _ if is_placeholder || claim.path.starts_with('/') => Anchor::NONE,
+            _ if is_placeholder(name)
+                || claim.path.contains("path/to")
+                || claim.path.starts_with('/') =>
+            {
+                Anchor::NONE
+            }
             Written::Import
                 if self.page.audience == Audience::Agents
                     && truthmark_docs::library::is_doc(&RepoPath::known(name)) =>
@@ -171,12 +191,37 @@ impl Resolver<'_> {
                 Anchor(Strong, "the rest of the drawing is of this repository")
             }
             Written::Tree(_) | Written::Import => Anchor::NONE,
+            Written::Span
+                if depth == 0
+                    && self.works_here()
+                    && !is_test
+                    && (is_source
+                        || name.ends_with(".md") && name::is_upper(&name[..name.len() - 3]))
+                    && is_unheard()
+                    && is_in_use() =>
+            {
+                Anchor(Strong, "the doc is for those who work in this repository")
+            }
+            // No reader's own project has the folders `src/oven/trays`.
+            _ if is_source
+                && !is_test
+                && (has_folder && depth > 2
+                    || self.works_here() && depth > 1 && self.has_top(&claim.path))
+                && !has_folder | !self.works_here() =>
+            {
+                Anchor(Strong, "its folder is one of ours")
+            }
             _ if !(has_folder && is_definite && (self.works_here() || is_beside_code)) => {
                 Anchor::NONE
             }
-            Written::Run => Anchor(Explicit, "the line runs this file"),
+            Written::Run if !is_test => Anchor(Explicit, "the line runs this file"),
             _ => Anchor(Strong, "its folder is one of ours"),
         }
+    }
+
+    fn has_top(&self, path: &str) -> bool {
+        let top = path.trim_start_matches("./").split('/').next();
+        top.is_some_and(|it| !it.starts_with('.') && self.locate(it, None, false).is_some())
     }
 
     /// Whether the product has a file's name in a string, as it has for one that it writes or looks for.

@@ -26,7 +26,18 @@ pub struct Set {
     pub kind: Option<Kind>,
     /// Never empty.
     pub members: Vec<Member>,
+    pub source: Source,
     by_name: FxHashMap<Key, usize>,
+}
+
+/// How a set is known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Declarations,
+    /// From a command tree, so it is all that the command has.
+    Program,
+    /// Its members are only written alike.
+    Pattern,
 }
 
 impl Member {
@@ -40,6 +51,8 @@ impl Member {
             && it.visibility == Visibility::Public
             && !it.name.starts_with('_')
             && it.name.len() > 2
+            // A framework gives a tool its context, and callers never do.
+            && !(it.kind == Kind::Parameter && it.type_name.as_ref().is_some_and(|it| it.ends_with("Context")))
             && !name::among(&it.name, "constructor model_config --help --version");
         Some(Self { name: last_name(&it.name).to_owned(), is_shown, place })
     }
@@ -53,8 +66,13 @@ impl Set {
             owner: owner.to_owned(),
             kind,
             members,
+            source: Source::Declarations,
             by_name,
         })
+    }
+
+    pub fn known_by(self, source: Source) -> Self {
+        Self { source, ..self }
     }
 
     pub fn get(&self, name: &str) -> Option<&Member> {
@@ -67,6 +85,39 @@ impl Set {
         members
             .filter(|(at, it)| it.is_shown && self.by_name[&Key::of(&it.name)] == *at)
             .map(|it| it.1)
+    }
+
+    /// Keys and constants that happen to stand together, of which a doc picks what it needs.
+    pub fn is_data(&self) -> bool {
+        let file = &self.members[0].place.file;
+        match self.kind {
+            None | Some(Kind::Target) => false,
+            Some(Kind::Key | Kind::Constant) => true,
+            Some(kind) => {
+                file.path.ends_with(".json")
+                    || file.purpose != Purpose::Product && kind != Kind::Choice
+            }
+        }
+    }
+
+    /// A folder's members without their extensions. Only the sorts of file that the list has are shown.
+    pub fn by_stem(self, list: &List) -> Option<Self> {
+        let halves = |it: &Member| {
+            let (stem, ending) = it.name.split_once('.').unwrap_or((&it.name, ""));
+            let is_folder = it.place.file.path.file_name() != it.name;
+            let ending = if is_folder { "/" } else { ending };
+            (stem.to_owned(), ending.to_owned())
+        };
+        let is_listed = |stem: &str| list.entries.iter().any(|it| name::same(it, stem));
+        let endings: Vec<_> =
+            self.members.iter().map(halves).filter(|it| is_listed(&it.0)).map(|it| it.1).collect();
+        let members =
+            self.members.iter().map(|it| (halves(it), it)).filter(|it| endings.contains(&it.0.1));
+        let members = members.map(|((name, _), it)| {
+            let is_index = name::among(&name, "index mod main");
+            Member { is_shown: it.is_shown && !is_index, name, ..it.clone() }
+        });
+        Self::new(&self.owner, None, members.collect())
     }
 
     pub fn listed(&self, list: &List) -> usize {
@@ -137,7 +188,20 @@ pub fn subcommands(command: &Command, path: &str, surface: &Surface) -> Option<S
         let place = surface.file(&it.file)?.at(it.span);
         Some(Member { is_shown: !it.hidden, ..Member::new(&it.name, place) })
     });
-    Set::new(path, Some(Kind::Command), members.collect())
+    let owner = if path.is_empty() { truthmark_repo::split_name(&command.file).1 } else { path };
+    Some(Set::new(owner, Some(Kind::Command), members.collect())?.known_by(Source::Program))
+}
+
+/// Each by the name that the list has for it. Those from above are shown with the command that declares them.
+pub fn flags(command: &Command, path: &str, list: &List, surface: &Surface) -> Option<Set> {
+    let members = command.flags.iter().filter_map(|it| {
+        let listed = it.names.iter().find(|name| list.entries.contains(name));
+        let name = listed.or(it.names.iter().find(|name| name.len() > 2))?;
+        let is_shown = !it.hidden && !it.inherited && !name::among(name, "--help --version");
+        Some(Member { is_shown, ..Member::new(name, surface.file(&it.file)?.at(it.span)) })
+    });
+    let owner = if path.is_empty() { truthmark_repo::split_name(&command.file).1 } else { path };
+    Some(Set::new(owner, Some(Kind::Flag), members.collect())?.known_by(Source::Program))
 }
 
 /// What is registered as `like` is, or the types whose names end as its name does, in its folder.
@@ -171,8 +235,9 @@ pub fn in_folder(folder: &str, surface: &Surface) -> Option<Set> {
         let name = path[folder.len()..].trim_start_matches('/').split('/').next()?;
         if members.last().is_none_or(|last| last.name != name) {
             let place = surface.file(path)?.at(Default::default());
-            let is_plain =
-                !name.starts_with(['.', '_']) && !name.to_lowercase().starts_with("readme");
+            let is_plain = !name.starts_with(['.', '_'])
+                && !name.to_lowercase().starts_with("readme")
+                && !name::among(name, "AGENTS.md CLAUDE.md LICENSE");
             let is_test = truthmark_docs::classify::classify(&path[folder.len()..])
                 == truthmark_docs::classify::FileClass::Test;
             members.push(Member { is_shown: is_plain && !is_test, ..Member::new(name, place) });

@@ -92,3 +92,64 @@ fn a_rare_value_is_doubted_wherever_else_the_doc_has_it() {
         )],
     );
 }
+
+#[test]
+fn a_program_of_any_library_must_spell_its_words() {
+    let manifest = r#"{"name": "oven", "bin": "cli.js"}"#;
+    let cli = "run({ bake: { args: { dryRun: {}, heat: {} } }, mix: {}, cool: {} });\n";
+    let known = "oven mix\noven cool\noven bake --dry-run --no-heat";
+    let cases = [
+        ("oven bake --heat 3", ""),
+        ("oven bake --steam", "review gone 5"),
+        ("oven roast --steam", "review gone 5"),
+        ("oven bake -- --steam", ""),
+        ("oven mycommand", ""),
+        ("stove roast --steam", ""),
+    ];
+    for (line, expected) in cases {
+        let doc = format!("```sh\n{known}\n{line}\n```");
+        check_new(&[("package.json", manifest), ("cli.js", cli)], "README.md", &[(&doc, expected)]);
+    }
+}
+
+#[test]
+fn packages_features_and_included_tasks_are_looked_up() {
+    let code = [
+        ("Cargo.toml", "[workspace]\n"),
+        ("tray/Cargo.toml", "[package]\nname = \"oven-tray\"\n[features]\nsteam = []\n"),
+        ("mise.toml", "[tasks.lint]\nrun = \"x\"\n"),
+    ];
+    check_new(
+        &code,
+        "AGENTS.md",
+        &[
+            ("Run `cargo test -p oven-tray --features steam` and `mise run lint`.", ""),
+            ("Run `cargo test -p oven-rack`.", "review gone 1"),
+            ("Run `cargo test --features grill`.", "review gone 1"),
+            ("Run `cargo add serde --features derive`.", ""),
+            ("Run `mise run preheat`.", "error gone 1"),
+        ],
+    );
+    check_docs(
+        &[("Makefile", "pack-all:\n\ttar\n")],
+        |repo| {
+            _ = repo
+                .write("Makefile", "include build/*.mk\n")
+                .write("build/a.mk", "pack-all:\n\ttar\n")
+        },
+        &[("Run `make pack-all`.", "")],
+    );
+}
+
+#[test]
+fn only_a_sentence_about_the_minimum_states_it() {
+    check_new(
+        &[("pyproject.toml", MANIFEST)],
+        "README.md",
+        &[
+            ("Requires Python 3.8+.", "review value 1"),
+            ("The module has been a part of the standard library in Python 3.3 and above.", ""),
+            ("`pip install \"oven[extra1,extra2]\"`", ""),
+        ],
+    );
+}

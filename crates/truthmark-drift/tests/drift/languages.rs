@@ -309,9 +309,6 @@ fn every_row_holds_in_every_language() {
             let expected = match (program.extension, expected) {
                 // A shell function declares no parameters, so only its body changes.
                 ("sh", "error member 15") => continue,
-                // Where callers pass it by position, it may only have another name.
-                ("py" | "cs" | "php" | "kt" | "swift", _) => expected,
-                (_, "error member 15") => "review member 15",
                 _ => expected,
             };
             let found = drift(&repo).replace("AGENTS.md:", "");

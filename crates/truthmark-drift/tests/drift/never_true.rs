@@ -134,3 +134,53 @@ fn a_lambda_is_no_keyword_argument() {
     let doc = "```python\nfrom oven import load_tray\nload_tray(lambda: 1)\n```";
     check_new(&CODE, "README.md", &[(doc, "")]);
 }
+
+#[test]
+fn a_lone_file_or_name_in_agents_instructions_is_doubted() {
+    let cases = [
+        ("Shelves are in `shelf_store.py`.", "review file-gone 1"),
+        ("Racks are in `oven/racks/store.py`.", "review file-gone 1"),
+        ("`oven/tray.py` has the rules, and `weigh_tray()` applies them.", "review gone 1"),
+        ("Trays are in `tray.py`, and yours in `my_tray.py`.", ""),
+        ("Prefer `read_text()` to `open()`.", ""),
+        ("The recorder's delay is in `ffmpeg.go`.", ""),
+    ];
+    check_new(&CODE, "AGENTS.md", &cases);
+    check_new(&CODE, "docs/start.md", &[(cases[0].0, "")]);
+}
+
+#[test]
+fn a_go_package_has_the_names_that_a_doc_gives_it() {
+    let code = [
+        ("internal/config/load.go", "package config\nfunc Load() {}\n"),
+        ("internal/log/log.go", "package log\nfunc Setup() {}\n"),
+        ("main.go", "package main\ntype Service struct{}\nfunc main() { log.Printf(\"\") }\n"),
+    ];
+    check_new(
+        &code,
+        "AGENTS.md",
+        &[
+            ("Use `config.Service`.", "review member 1"),
+            ("Use `config.Load` and `log.Printf`.", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_call_or_a_quoted_method_has_only_the_real_parameters() {
+    let code = [
+        CODE[0],
+        CODE[1],
+        CODE[2],
+        ("oven/rack.py", "class WireRack:\n  def add_tray(self, tray): pass\n"),
+    ];
+    let cases = [
+        ("from oven import load_tray\nload_tray(1, 2, 3)", "review member 3"),
+        ("class WireRack:\n  def add_tray(self, top_shelf): ...", "review gone 3"),
+        ("class WireRack:\n  def add_tray(self, tray): ...", ""),
+        ("rack.add_tray(top_shelf=1)", "review gone 2"),
+    ];
+    for (example, expected) in cases {
+        check_new(&code, "README.md", &[(&format!("```python\n{example}\n```"), expected)]);
+    }
+}

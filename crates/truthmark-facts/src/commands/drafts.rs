@@ -25,13 +25,22 @@ pub enum Library {
     Cobra,
     GoFlag,
     Clap,
+    Kong,
+    Urfave,
 }
 
 use Library::*;
 
 /// Libraries whose commands cannot be told apart by the calls that are made on them.
-const FAMILIES: [&[Library]; 5] =
-    [&[Argparse], &[Click, Typer], &[Commander, Yargs], &[Cobra, GoFlag], &[Clap]];
+const FAMILIES: [&[Library]; 7] = [
+    &[Argparse],
+    &[Click, Typer],
+    &[Commander, Yargs],
+    &[Cobra, GoFlag],
+    &[Clap],
+    &[Kong],
+    &[Urfave],
+];
 
 pub struct Draft {
     pub command: Command,
@@ -84,7 +93,7 @@ impl Drafts {
     pub fn add(&mut self, library: Library, file: &str, span: Span) -> usize {
         let spelling = match library {
             Argparse => Spelling::Abbreviated,
-            GoFlag => Spelling::AnyDashes,
+            GoFlag | Urfave => Spelling::AnyDashes,
             Yargs => Spelling::AnyCase,
             _ => Spelling::Exact,
         };
@@ -121,7 +130,7 @@ impl Drafts {
     pub fn give_up(&mut self, language: &Language) {
         let libraries: &[_] = match language.name {
             "Python" => &[Argparse, Click],
-            "Go" => &[Cobra],
+            "Go" => &[Cobra, Kong, Urfave],
             "Rust" => &[Clap],
             _ => &[Commander],
         };
@@ -194,6 +203,7 @@ impl Drafts {
         for part in &parts {
             command.flags_open |= part.command.flags_open;
             command.subcommands_open |= part.command.subcommands_open;
+            command.takes_arguments |= part.command.takes_arguments;
         }
         passed.flags_open = command.flags_open;
         let mut seen = FxHashSet::default();
@@ -231,7 +241,8 @@ impl Drafts {
     fn add_implied(&self, command: &mut Command, library: Library, depth: usize) {
         let is_group = !command.subcommands.is_empty();
         let (flags, subcommands) = match library {
-            Argparse | Click | GoFlag => ("--help -h", ""),
+            Urfave => ("--help -h --version -v", "help h completion"),
+            Argparse | Click | GoFlag | Kong => ("--help -h", ""),
             Typer => ("--help -h --install-completion --show-completion", ""),
             Commander => ("--help -h", "help"),
             Yargs => ("--help --version --get-yargs-completions", "help completion"),
@@ -240,7 +251,8 @@ impl Drafts {
             Clap => ("--help -h --version -V", "help"),
         };
         // These leave the words that they do not know to the program.
-        command.takes_arguments |= !is_group && matches!(library, Commander | Yargs | GoFlag);
+        command.takes_arguments |=
+            !is_group && matches!(library, Commander | Yargs | GoFlag | Urfave);
         let mut flags: Vec<_> = flags.split(' ').map(|it| vec![it.to_owned()]).collect();
         let mut subcommands: Vec<_> = subcommands.split_whitespace().collect();
         let family = FAMILIES.iter().filter(|it| it.contains(&library)).flat_map(|it| *it);
@@ -266,7 +278,7 @@ impl Drafts {
         for name in subcommands.into_iter().filter(|it| !matches!(*it, "" | COMPUTED)) {
             // Any command may be the one that got it, but only a group gets the library's own.
             if command.subcommand(name).is_none()
-                && (is_group || !matches!(name, "help" | "completion"))
+                && (is_group || !matches!(name, "help" | "h" | "completion"))
             {
                 let (name, file) = (name.to_owned(), file.clone());
                 let open = Command {

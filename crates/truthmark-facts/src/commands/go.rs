@@ -1,7 +1,7 @@
-//! Cobra, pflag and Go's own `flag`.
+//! Cobra, urfave/cli, pflag and Go's own `flag`.
 
 use super::definitions::folder;
-use super::drafts::Library::{Cobra, GoFlag};
+use super::drafts::Library::{self, Cobra, GoFlag, Urfave};
 use super::drafts::{Drafts, Opt};
 use super::interpreter::Interpreter;
 use super::site::{Site, Value};
@@ -10,16 +10,54 @@ use crate::names::{self, among};
 use crate::setting::libraries::GO_FLAG_TYPES;
 use crate::syntax::{Argument, Call, Class, Node};
 
+/// A slice that is appended to itself doubles each time.
+const LONGEST_LIST: usize = 1000;
+
 impl<'t> Interpreter<'t> {
     pub(super) fn record(&mut self, node: Node<'t>, frame: usize) -> Value<'t> {
         let (Some(kind), Some(fields)) = (node.parts().next(), node.parts().last()) else {
             return Value::Unknown;
         };
-        if kind.text() != "cobra.Command" {
-            let items = self.evaluate(fields, frame);
-            return if kind.text().starts_with('[') { items } else { Value::Unknown };
+        match kind.text() {
+            "cobra.Command" => self.go_command(Cobra, fields, frame),
+            "cli.App" | "cli.Command" => self.go_command(Urfave, fields, frame),
+            // The items of a slice may leave their type out.
+            "[]*cli.Command" | "[]cli.Command" => {
+                let item = |it: Node<'t>| match it.unwrapped().is(Class::List) {
+                    true => self.go_command(Urfave, it.unwrapped(), frame),
+                    false => self.evaluate(it, frame),
+                };
+                Value::List(fields.parts().map(item).collect())
+            }
+            name if name.starts_with("cli.") && name.ends_with("Flag") => {
+                self.urfave_flag(name, fields, frame)
+            }
+            name => {
+                let items = self.evaluate(fields, frame);
+                if name.starts_with('[') { items } else { Value::Unknown }
+            }
         }
-        let id = self.new_command(Cobra, fields, frame);
+    }
+
+    fn urfave_flag(&mut self, kind: &str, fields: Node<'t>, frame: usize) -> Value<'t> {
+        let mut option = Opt { global: true, ..self.new_option(Vec::new(), fields, frame) };
+        option.flag.takes_value = Some(!kind.contains("Bool"));
+        for field in Argument::list(fields.children().next()) {
+            option.flag.hidden |= field.has_label("Hidden");
+            if field.has_label("Name Aliases") {
+                for name in self.evaluate(field.value.first, frame).items() {
+                    option.computed |= name.text().is_none();
+                    let spelled = name.text().into_iter().flat_map(|it| it.split(','));
+                    option.flag.names.extend(spelled.map(|it| names::flag(it.trim())));
+                }
+            }
+        }
+        option.computed |= option.flag.names.is_empty() || kind.contains("Inverse");
+        Value::Option(self.drafts.option(option))
+    }
+
+    fn go_command(&mut self, library: Library, fields: Node<'t>, frame: usize) -> Value<'t> {
+        let id = self.new_command(library, fields, frame);
         let mut fields = Argument::list(fields.children().next());
         // What `Args` forbids, `Run` must not allow again.
         fields.sort_by_key(|it| it.label == Some("Args"));
@@ -33,13 +71,16 @@ impl<'t> Interpreter<'t> {
         let value = self.evaluate(node, frame);
         let command = &mut self.drafts.all[id].command;
         match field {
-            "Use" if let Some(name) = first_word(&value) => command.name = name.to_owned(),
+            "Use" | "Name" if let Some(name) = first_word(&value) => command.name = name.to_owned(),
             "Aliases" => self.add_aliases(id, &value),
             "Hidden" | "Deprecated" => command.hidden |= node.text() != "false",
-            "DisableFlagParsing" | "FParseErrWhitelist" | "UnknownFlags" => {
+            "Flags" => self.add_options(id, &value),
+            "Commands" | "Subcommands" => self.add_children(id, &value),
+            "DefaultCommand" | "MutuallyExclusiveFlags" => self.drafts.open(id),
+            "DisableFlagParsing" | "FParseErrWhitelist" | "UnknownFlags" | "SkipFlagParsing" => {
                 command.flags_open = true
             }
-            "Run" | "RunE" => command.takes_arguments = true,
+            "Run" | "RunE" | "Action" => command.takes_arguments = true,
             "Args" => {
                 command.takes_arguments = !node.text().ends_with("NoArgs");
                 let call = Call::of(node.unwrapped())
@@ -67,6 +108,11 @@ impl<'t> Interpreter<'t> {
             && call.arguments.len() >= 2 + usize::from(!call.callee.starts_with("Count"));
         let id = match site.receiver.command() {
             Some(id) => id,
+            None if call.callee == "append" && call.receiver.is_none() => {
+                let items = site.values.iter().flat_map(|it| it.items());
+                return (items.clone().count() <= LONGEST_LIST)
+                    .then(|| Value::List(items.cloned().collect()));
+            }
             None if call.callee == "NewFlagSet" => {
                 let id = self.new_command(GoFlag, call.node, site.frame);
                 self.drafts.all[id].is_part = true;

@@ -15,7 +15,6 @@ use crate::syntax::{Call, Class, Field, Node, Tree};
 use crate::walk::Target;
 
 const DEEPEST: usize = 250;
-const DEEPEST_RECURSION: usize = 2;
 const STEPS_PER_BYTE: usize = 4;
 
 /// A function this short may only pass on what another builds.
@@ -106,7 +105,8 @@ impl<'t> Interpreter<'t> {
         let value = match node.class() {
             _ if is_import(node) => Value::Unknown,
             Class::Attribute | Class::Token => Value::Unknown,
-            Class::Quoted | Class::Number => Value::Code(node, frame),
+            // A literal is the same in every call, so the calls that it is passed to run once.
+            Class::Quoted | Class::Number => Value::Code(node, self.file(frame)),
             Class::Name => {
                 self.variable(node.name(), frame).unwrap_or_else(|| self.library_name(node, frame))
             }
@@ -115,6 +115,11 @@ impl<'t> Interpreter<'t> {
             Class::Lambda | Class::Declare(Kind::Function) => self.function(node, frame),
             Class::Declare(Kind::Type) if node.language().name == "Rust" => {
                 self.derived_program(node, frame)
+            }
+            Class::Declare(Kind::Type | Kind::Variable)
+                if node.child_in(Field::Type).is_some_and(|it| it.kind() == "struct_type") =>
+            {
+                self.kong_program(node, frame)
             }
             Class::Declare(Kind::Variable | Kind::Constant) | Class::Assign => {
                 self.assign(node, frame)
@@ -355,7 +360,7 @@ impl<'t> Interpreter<'t> {
             return result.clone();
         }
         let place = (self.file(parent), function.span().start);
-        if self.running.iter().filter(|it| **it == place).count() == DEEPEST_RECURSION {
+        if self.running.contains(&place) {
             arguments.iter().for_each(|it| self.escape(&it.1));
             return Value::Unknown;
         }
@@ -392,7 +397,7 @@ pub fn key(value: impl Hash) -> u64 {
 fn builds(function: Node) -> bool {
     let text = function.text();
     has_mark(function.language(), text.as_bytes())
-        || ["Command", "Option(", "option(", "Parser(", "Typer(", "FlagSet"]
+        || ["Command", "Option(", "option(", "Parser(", "Typer(", "FlagSet", "cli."]
             .iter()
             .any(|it| text.contains(it))
 }

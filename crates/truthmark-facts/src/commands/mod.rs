@@ -20,6 +20,7 @@ mod drafts;
 mod go;
 mod interpreter;
 mod javascript;
+mod kong;
 mod python;
 mod rust;
 mod site;
@@ -125,7 +126,20 @@ const MARKS: &[(&str, &[&str])] = &[
         "JavaScript TypeScript TSX",
         &["commander", "yargs", ".command(", ".addCommand(", ".option(", ".addOption("],
     ),
-    ("Go", &["cobra.Command", "\"flag\"", "/pflag\"", "Flags()", ".AddCommand("]),
+    (
+        "Go",
+        &[
+            "cobra.Command",
+            "\"flag\"",
+            "/pflag\"",
+            "Flags()",
+            ".AddCommand(",
+            "/urfave/cli",
+            "cmd:\"",
+            "arg:\"",
+            "help:\"",
+        ],
+    ),
     (
         "Rust",
         &[

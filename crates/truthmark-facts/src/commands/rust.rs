@@ -133,7 +133,8 @@ impl<'t> Interpreter<'t> {
             let kind =
                 member.child_in(Field::Type).or(member.child_in(Field::Body)).unwrap_or(name);
             if has("external_subcommand") {
-                self.drafts.all[id].command.subcommands_open = true;
+                let command = &mut self.drafts.all[id].command;
+                (command.subcommands_open, command.takes_arguments) = (true, true);
             } else if has("flatten") || has("subcommand") && member.is(Class::Declare(Kind::Field))
             {
                 self.include_type(id, kind, file, depth);

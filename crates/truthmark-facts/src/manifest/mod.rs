@@ -72,6 +72,7 @@ pub enum Runner {
     Cargo,
     Composer,
     Deno,
+    Mise,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

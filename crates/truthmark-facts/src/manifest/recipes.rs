@@ -9,7 +9,9 @@ pub fn read(runner: Runner, file_name: &str, text: &str) -> Manifest {
     let facts = crate::read(file_name, text);
     let targets = facts.declarations.iter().filter(|it| it.kind == Kind::Target);
     let tasks = targets.map(|it| Task { runner, name: it.name.clone(), span: it.span }).collect();
-    let mut manifest = Manifest { tasks, tasks_open: facts.open, ..Manifest::default() };
+    // A `.mk` file is a part of some Makefile.
+    let tasks_open = facts.open || file_name.ends_with(".mk");
+    let mut manifest = Manifest { tasks, tasks_open, ..Manifest::default() };
     for line in plain::lines(text, "#").filter(|it| !it.code.starts_with('\t')) {
         let first = line.code.split_whitespace().next().unwrap_or_default();
         if runner == Runner::Just {

@@ -75,9 +75,10 @@ const FILES: &[(&str, Format, Rows)] = &[
     ("*.csproj *.fsproj", Xml, DOTNET),
     ("pubspec.yaml", Tree(".yaml"), DART),
     ("Package.swift", Words, SWIFT),
-    ("Makefile makefile GNUmakefile", Recipes(Runner::Make), &[]),
+    ("Makefile makefile GNUmakefile *.mk", Recipes(Runner::Make), &[]),
     ("justfile Justfile .justfile", Recipes(Runner::Just), &[]),
     ("Taskfile.y*ml taskfile.y*ml Taskfile.dist.y*ml", Tree(".yaml"), TASKFILE),
+    ("mise.toml .mise.toml", Tree(".toml"), MISE),
     ("compose.*ml docker-compose*ml", Tree(".yaml"), COMPOSE),
     ("Dockerfile Containerfile Dockerfile.* *.Dockerfile", Words, &[("FROM", Image)]),
     (".nvmrc .node-version", Words, &[("-", Toolchain("node"))]),
@@ -201,6 +202,8 @@ const SWIFT: Rows =
 
 const TASKFILE: Rows =
     &[("tasks/* tasks/*/aliases/-", Task(Runner::Task)), ("includes", MoreTasks)];
+
+const MISE: Rows = &[("tasks/* tasks/*/alias/-", Task(Runner::Mise)), ("task_config", MoreTasks)];
 
 const COMPOSE: Rows =
     &[("services/*", Task(Runner::Compose)), ("services/*/image", Image), ("include", MoreTasks)];

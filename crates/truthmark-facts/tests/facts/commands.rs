@@ -5,7 +5,7 @@ use truthmark_facts::commands::{Command, may_declare, programs};
 /// `oven --heat (bake|b <> --tray)`: `<>` is a required argument, `--*` and `(*)` an open scope,
 /// and `~` marks what is hidden.
 fn render(command: &Command) -> String {
-    const SUPPLIED: &str = "--help -h --version -V -v help completion --install-completion \
+    const SUPPLIED: &str = "--help -h --version -V -v help h completion --install-completion \
         --show-completion --get-yargs-completions";
     let is_own = |name: &str, hidden: bool| !(hidden && SUPPLIED.split(' ').any(|it| it == name));
     let mark = |hidden| if hidden { "~" } else { "" };
@@ -147,7 +147,7 @@ fn what_cannot_be_followed_opens_the_command() {
 fn code_that_never_ends_is_given_up() {
     let text = "import argparse\ndef grow(p):\n    grow(p.add_subparsers().add_parser('a'))\n\
         grow(argparse.ArgumentParser())\n";
-    assert_trees(&[("cli.py", text)], "(a (a --* (*)))");
+    assert_trees(&[("cli.py", text)], "(a --* (*))");
     let chain = format!("new Command() // commander\n{}", ".option('-a')".repeat(400));
     assert!(programs(&[("cli.js", &chain)]).iter().all(|it| it.flags_open));
 }
@@ -172,4 +172,25 @@ proptest! {
             prop_assert!(spans.all(|it| text.get(it.start..it.end).is_some()));
         }
     }
+}
+
+#[test]
+fn kong_is_read_from_the_tags_of_its_structs() {
+    let root = "package cmd\ntype Shared struct {\n DryRun bool `help:\"Only say\" short:\"n\"`\n}\n\
+        type CLI struct {\n Shared `embed:\"\"`\n Bake BakeCmd `cmd:\"\" aliases:\"b\"`\n\
+        Cool struct{} `cmd:\"\" name:\"chill\" hidden:\"\"`\n Slice other.Cmd `cmd:\"\"`\n}\n";
+    let bake = "package cmd\ntype BakeCmd struct {\n Loaf string `arg:\"\"`\n\
+        Steam bool `help:\"Wet\" negatable:\"\"`\n count int\n}\n";
+    let wanted = "--dry-run|-n (bake|b <> --steam|--no-steam) (chill~) (slice --* (*))";
+    assert_trees(&[("cmd/bake.go", bake), ("cmd/root.go", root)], wanted);
+}
+
+#[test]
+fn urfave_cli_is_read_from_its_literals() {
+    let text = "package main\nimport \"github.com/urfave/cli/v2\"\n\
+        var shared = []cli.Flag{&cli.BoolFlag{Name: \"quiet\", Aliases: []string{\"q\"}}}\n\
+        func cool() *cli.Command { return &cli.Command{Name: \"cool\", Hidden: true} }\n\
+        func main() {\n app := &cli.App{Name: \"oven\", Commands: []*cli.Command{cool(),\n\
+        {Name: \"bake\", Flags: append(shared, &cli.IntFlag{Name: \"heat\"})}}}\n app.Run(os.Args)\n}\n";
+    assert_trees(&[("main.go", text)], "oven (cool~) (bake --quiet|-q --heat)");
 }
