@@ -58,7 +58,7 @@ pub fn since(code: &Code, word: &str) -> Survival {
     };
     let tests = holders.iter().filter(|it| is_test(&it.0)).take(4);
     match tests.filter_map(|it| it.0.live_word(word)).map(|it| it.0).min() {
-        Some(Role::Code) => Survival::Likely,
+        Some(Role::Code) if name::is_compound(word) => Survival::Likely,
         Some(_) => Survival::Possible,
         None => Survival::None,
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use truthmark_facts::{Declaration, Depth, Kind};
+use truthmark_facts::{Binding, Declaration, Depth, Kind, Value};
 use truthmark_repo::{Oid, Severity, split_name};
 
-use crate::claim::{About, Claim, Name, Written};
-use crate::code::{Purpose, SourceFile};
+use crate::claim::{About, Claim, Markup, Name, Written};
+use crate::code::{Place, Purpose, SourceFile};
 use crate::name;
 use crate::page::Page;
 use crate::resolve::{Anchor, Outcome, Resolution, Strength};
@@ -109,15 +109,7 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
         (Outcome::Faded, _) => false,
         (Outcome::Differs, About::Value(_)) => match changed_in_place(case, broken) {
             Some(true) => true,
-            _ if broken.commit.is_none()
-                && case
-                    .now
-                    .place
-                    .as_ref()
-                    .is_some_and(|it| it.file.purpose == Purpose::Product) =>
-            {
-                false
-            }
+            _ if case.now.place.as_ref().is_some_and(is_products_default) => false,
             _ => return Err("the value that differs is not the one that held"),
         },
         // `read` or `auto` left some data, or a list. It may as well be another program's word.
@@ -143,7 +135,11 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
         }
         _ => true,
     };
-    let is_proof = is_proof && anchor.0 >= Strength::Fair;
+    // "Do not add `x`" is the more likely to be right, the longer it has stood without `x`.
+    let is_warning = tone.is_denied
+        && broken.commit.is_some()
+        && matches!(case.claim.about, About::Name(_) | About::Argument(..) | About::Task(_));
+    let is_proof = is_proof && anchor.0 >= Strength::Fair && !is_warning;
     if let (About::Name(name), Some(_)) = (&case.claim.about, &broken.commit) {
         return outlived(case, name, broken, is_proof).and_then(|severity| match anchor.0 {
             Strength::None => Err(anchor.1),
@@ -152,6 +148,7 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
     }
     match (is_proof, broken.said) {
         _ if anchor.0 == Strength::None => Err(anchor.1),
+        (_, Said::Reworded) if tone.is_denied => Err("the line was edited to say that it went"),
         (true, Said::Before | Said::Reworded) => Ok((Severity::Error, anchor)),
         (false, _) if broken.commit.is_some() && tone.is_readers => {
             Err("it may be the reader's own")
@@ -160,6 +157,12 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
         (true, Said::After) if !tone.is_unsure => Ok((Severity::Review, anchor)),
         (_, Said::After) => Err("the line was written with the change in mind"),
     }
+}
+
+fn is_products_default(place: &Place) -> bool {
+    let is_default =
+        |it: &Binding| it.default || name::is_upper(&it.key) && !matches!(it.value, Value::Text(_));
+    place.file.purpose == Purpose::Product && place.binding().is_some_and(is_default)
 }
 
 /// Whether the value that differs now is bound where the doc's value was.
@@ -176,6 +179,26 @@ fn changed_in_place(case: &Case, broken: &Break) -> Option<bool> {
     Some(is_same_file && (old.key == new.key || old.default && new.default) || is_constant)
 }
 
+/// The doc spells out an owner that is still there, and lacks the name.
+fn has_owner(case: &Case, name: &Name) -> bool {
+    case.now.owner.is_some() && (!name.qualifier.is_empty() || name.import.is_some())
+}
+
+/// Whether anything that history could show of a claim would lead to a finding.
+pub fn is_worth_tracing(case: &Case) -> bool {
+    let About::Name(name) = &case.claim.about else { return true };
+    let parts = name::parts(&name.text).len();
+    let stands_out = match name.markup {
+        _ if name.is_flag() || name.import.is_some() => true,
+        _ if name.is_subject || name::is_upper(&name.text) => parts > 1,
+        Markup::Span | Markup::Reference => parts > 1 && !name.is_argument,
+        Markup::Prose => parts > 1 && (name.text.contains('_') || name.is_called),
+        Markup::Example => parts > 2,
+    };
+    has_owner(case, name)
+        || stands_out && matches!(case.now.outcome, Outcome::Missing | Outcome::NotInOwner)
+}
+
 /// A name that went in an earlier commit. Its line has had readers since, so more must be shown.
 fn outlived(
     case: &Case,
@@ -183,16 +206,20 @@ fn outlived(
     broken: &Break,
     is_proof: bool,
 ) -> Result<Severity, &'static str> {
-    let is_distinct = name::is_compound(&name.text) || name.is_flag();
-    // The doc spells out an owner that is still there, and lacks the name.
-    let has_owner =
-        case.now.owner.is_some() && (!name.qualifier.is_empty() || name.import.is_some());
+    let has_owner = has_owner(case, name);
     // A variable such as `HTTP_PROXY` often goes on working, through a library.
     let is_shared = broken.before.anchor.0 == Strength::Fair
         && broken.was(|it| matches!(it.kind, Kind::Env | Kind::Header));
     match broken.said {
         _ if broken.survival == Survival::Likely => Err("today's tests still use the name"),
-        _ if !is_distinct && !has_owner => Err("one plain word may mean anything by now"),
+        _ if !is_worth_tracing(case) => Err("by now, so faint a mention may mean anything"),
+        Said::Before
+            if broken.survival == Survival::Possible
+                && !is_shared
+                && broken.before.anchor.0 >= Strength::Fair =>
+        {
+            Ok(Severity::Review)
+        }
         _ if is_shared || !is_proof && !has_owner => Err("the name may live on in other software"),
         Said::Before | Said::Reworded if !is_proof => Ok(Severity::Review),
         Said::Before => Ok(Severity::Error),

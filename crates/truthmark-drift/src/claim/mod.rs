@@ -121,13 +121,6 @@ impl Name {
         self.text.starts_with('-')
     }
 
-    /// One plain word in an example or in prose, which only an owner can tie to our code.
-    pub fn is_faint(&self) -> bool {
-        let is_marked =
-            matches!(self.markup, Markup::Span | Markup::Reference) || self.import.is_some();
-        !is_marked && !self.is_flag() && !self.is_called && !name::is_compound(&self.text)
-    }
-
     /// The name, and what an environment variable would be without its prefix.
     pub fn words(&self) -> Vec<&str> {
         stems(&self.text).collect()

@@ -24,7 +24,7 @@ use crate::name::{self, Key};
 use crate::page::squeezed;
 use crate::resolve::{MAX_BINDING_FILES, Outcome, Resolution, Resolver, Strength};
 use crate::survival;
-use crate::verdict::{Break, Case, Said};
+use crate::verdict::{Break, Case, Said, is_worth_tracing};
 
 pub const MAX_COMMITS: usize = 20_000;
 /// Files that once held a name, and versions of each, that are resolved against.
@@ -93,7 +93,9 @@ impl<'c> Past<'c> {
 
     pub fn explain(&mut self, cases: &mut [&mut Case], progress: &dyn Fn(Progress)) {
         let is_lost = |case: &&&mut Case| {
-            matches!(case.now.outcome, Outcome::Missing) && case.now.path.is_none()
+            matches!(case.now.outcome, Outcome::Missing)
+                && case.now.path.is_none()
+                && is_worth_tracing(case)
         };
         let words =
             cases.iter().filter(is_lost).flat_map(|case| case.claim.words().into_iter().take(2));
@@ -102,7 +104,7 @@ impl<'c> Past<'c> {
         for (done, case) in cases.iter_mut().enumerate() {
             progress(Progress { stage: "Tracing claims", done, total });
             case.broken = match (&case.now.outcome, &case.claim.about) {
-                (_, About::Name(name)) if name.is_faint() && case.now.owner.is_none() => None,
+                _ if !is_worth_tracing(case) => None,
                 (Outcome::Lacks(_), About::List(_)) => self.trace_list(case),
                 (
                     Outcome::Missing | Outcome::Faded,
@@ -209,8 +211,12 @@ impl<'c> Past<'c> {
                     });
                     let home = self.file(entry);
                     let at_step = survival::at_step(self.code, &home, after.as_deref());
-                    let since = survival::since(self.code, &case.claim.text);
-                    let (said, survival) = (self.said(case, step), since.max(at_step));
+                    // Where an owner lacks the name, tests may use the word for something else.
+                    let is_lone =
+                        case.now.owner.is_none() && matches!(case.now.outcome, Outcome::Missing);
+                    let since = is_lone.then(|| survival::since(self.code, &case.claim.text));
+                    let (said, survival) =
+                        (self.said(case, step), since.unwrap_or(at_step).max(at_step));
                     return Some((
                         step,
                         Break { said, survival, after, ..Break::new(before, commit) },

@@ -1,7 +1,10 @@
 //! Finds the old files that held some words.
 
+use std::hash::BuildHasher;
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use truthmark_repo::history::Step;
 use truthmark_repo::{Entry, RepoPath};
 
@@ -48,6 +51,8 @@ impl Past<'_> {
         versions.sort_by_key(|(rank, step, _)| (*rank, std::cmp::Reverse(*step)));
         let (repo, mut bytes, mut done) = (self.code.tree.repo(), 0, 0);
         let mut hits: FxHashMap<Key, Vec<Hit>> = FxHashMap::default();
+        let barren: Vec<Mutex<_>> =
+            (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         for batch in versions.chunks(128) {
             if bytes > MAX_SEARCHED_BYTES {
                 break;
@@ -56,7 +61,9 @@ impl Past<'_> {
             let read = |(_, _, entry): &(_, _, &Entry)| {
                 let text = repo.content(entry).ok()?;
                 let text = if index::is_binary(&text) { &[][..] } else { &text };
-                Some((text.len(), index::looks(text, |key| keys.contains(&key))))
+                let thread = rayon::current_thread_index().unwrap_or(0) % barren.len();
+                let mut barren = barren[thread].lock().unwrap_or_else(PoisonError::into_inner);
+                Some((text.len(), looks_in_new_lines(text, &keys, &mut barren)))
             };
             for ((_, step, entry), found) in
                 batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>())
@@ -87,4 +94,26 @@ impl Past<'_> {
         self.searched = (done, versions.len());
         hits
     }
+}
+
+/// Versions of a file share most of their lines. `barren` has the hashes of those with no wanted word.
+fn looks_in_new_lines(
+    text: &[u8],
+    keys: &FxHashSet<Key>,
+    barren: &mut FxHashSet<u64>,
+) -> FxHashMap<Key, Look> {
+    let (mut found, mut start) = (FxHashMap::<Key, Look>::default(), 0);
+    for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
+        let line = &text[std::mem::replace(&mut start, end + 1)..end];
+        let hash = FxBuildHasher.hash_one(line);
+        if barren.contains(&hash) {
+            continue;
+        }
+        let looks = index::looks(line, |key| keys.contains(&key));
+        barren.extend(looks.is_empty().then_some(hash));
+        for (key, look) in looks {
+            found.entry(key).and_modify(|it| *it = look.max(*it)).or_insert(look);
+        }
+    }
+    found
 }
