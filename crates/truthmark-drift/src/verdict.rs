@@ -209,7 +209,10 @@ fn outlived(
     let has_owner = has_owner(case, name);
     // A variable such as `HTTP_PROXY` often goes on working, through a library.
     let is_shared = broken.before.anchor.0 == Strength::Fair
-        && broken.was(|it| matches!(it.kind, Kind::Env | Kind::Header));
+        && broken.was(|it| {
+            matches!(it.kind, Kind::Env | Kind::Header)
+                || it.kind == Kind::Field && name::is_upper(&name.text) && !has_owner
+        });
     match broken.said {
         _ if broken.survival == Survival::Likely => Err("today's tests still use the name"),
         _ if !is_worth_tracing(case) => Err("by now, so faint a mention may mean anything"),

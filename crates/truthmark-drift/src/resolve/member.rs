@@ -52,7 +52,15 @@ impl Resolver<'_> {
             let anchor = Anchor(Strong, "the doc gives its module");
             return self.in_module(name, &name.qualifier.join("."), anchor).filter(|_| is_ours);
         }
+        // A Python type is not what `require("our-client")` gives, and Rust's macros add members.
+        let is_npm = name.import.as_ref().is_some_and(|it| it.contains(['-', '/']));
+        let is_whole = match types[0].file.facts().language {
+            Some("Python") => !is_npm,
+            Some("Rust") => false,
+            _ => true,
+        };
         let anchor = match types.iter().all(|it| it.is(|it| it.name == owner)) {
+            true if !is_whole => Anchor(Fair, "the doc names its type"),
             true if is_ours && types.len() == 1 => {
                 Anchor(Explicit, "the doc takes its type from our package")
             }

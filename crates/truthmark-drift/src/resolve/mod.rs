@@ -27,10 +27,13 @@ use sets::{Member, Set};
 use truthmark_facts::Value;
 pub use value::MAX_BINDING_FILES;
 
-use crate::claim::{About, Claim};
+use crate::claim::{About, Claim, Markup, Name};
 use crate::code::{Look, Place, SourceFile, Surface};
 use crate::name::Key;
 use crate::page::Page;
+
+/// How many of a page's names tell whose software it is about.
+const PAGE_SAMPLE: std::ops::RangeInclusive<usize> = 12..=60;
 
 /// The owner of a flag that was found without its command tree.
 const ANY_OWNER: &str = "*";
@@ -149,6 +152,7 @@ pub struct Resolver<'r> {
     sets: RefCell<FxHashMap<usize, Option<Rc<Set>>>>,
     doc_words: OnceCell<FxHashSet<Key>>,
     is_read_in_place: OnceCell<bool>,
+    is_strangers_page: OnceCell<bool>,
     programs: RefCell<FxHashMap<String, Option<&'r truthmark_facts::commands::Command>>>,
     /// Whether a program declares its flags, or its first words.
     declaring: RefCell<FxHashMap<(String, bool), bool>>,
@@ -163,6 +167,7 @@ impl<'r> Resolver<'r> {
             sets: RefCell::default(),
             doc_words: OnceCell::new(),
             is_read_in_place: OnceCell::new(),
+            is_strangers_page: OnceCell::new(),
             programs: RefCell::default(),
             declaring: RefCell::default(),
         }
@@ -174,7 +179,7 @@ impl<'r> Resolver<'r> {
 
     pub fn resolve(&self, claim: &Claim) -> Resolution {
         match &claim.about {
-            About::Name(name) => self.name(name),
+            About::Name(name) => self.unless_on_strangers_page(name, self.name(name)),
             About::Module => self.module(&claim.text),
             About::Call { callee, positional, named } => self.call(callee, *positional, named),
             About::Argument(line, index) => self.argument(line, *index, &claim.text),
@@ -190,6 +195,33 @@ impl<'r> Resolver<'r> {
             About::Count(counted, count) => self.count(counted, *count),
             About::Route { method } => self.route(method.as_deref(), &claim.text),
             About::Version { tool, usage } => self.version(tool, &claim.text, *usage),
+        }
+    }
+
+    /// The reference of another program may share a few names with ours.
+    fn unless_on_strangers_page(&self, name: &Name, found: Resolution) -> Resolution {
+        let is_strangers = || {
+            let marked = self.page.claims.iter().filter(|claim| match &claim.about {
+                About::Name(it) => {
+                    it.markup != Markup::Prose
+                        && !it.is_argument
+                        && crate::name::is_compound(&it.text)
+                }
+                _ => false,
+            });
+            let mut seen = FxHashSet::default();
+            let words = marked.map(|it| it.text.as_str()).filter(|it| seen.insert(*it));
+            let words: Vec<_> = words.take(*PAGE_SAMPLE.end()).collect();
+            self.surface.code.prepare(&words);
+            let known =
+                words.iter().filter(|it| !self.surface.our_holders(it, Look::Plain).is_empty());
+            PAGE_SAMPLE.contains(&words.len()) && known.count() * 3 < words.len()
+        };
+        let is_doubted =
+            found.is_suspect() && found.anchor.0 > Strength::Fair && name.import.is_none();
+        match is_doubted && *self.is_strangers_page.get_or_init(is_strangers) {
+            true => Resolution { anchor: Anchor(Strength::Fair, found.anchor.1), ..found },
+            false => found,
         }
     }
 

@@ -39,6 +39,12 @@ fn a_line_that_was_edited_and_kept_is_only_doubted() {
 }
 
 #[test]
+fn a_warning_against_a_name_is_left_alone() {
+    let repo = with_old_name("Do not bring `old_name` back.\n");
+    assert_eq!(audit(repo.write("app.py", "x = 1\n").commit("remove")), "");
+}
+
+#[test]
 fn a_name_that_todays_tests_use_lives_somewhere() {
     let repo = with_old_name("Call `old_name`.\n");
     repo.write("app.py", "x = 1\n").write("tests/test_app.py", "app.old_name()\n").commit("move");

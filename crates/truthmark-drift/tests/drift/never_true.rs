@@ -184,3 +184,15 @@ fn a_call_or_a_quoted_method_has_only_the_real_parameters() {
         check_new(&code, "README.md", &[(&format!("```python\n{example}\n```"), expected)]);
     }
 }
+
+#[test]
+fn another_programs_reference_may_share_a_name_with_ours() {
+    let own = "- `load_tray(shelf, max_height=2)`\n";
+    let others: String = (0..12).map(|n| format!("- `stove_call{n}()`\n")).collect();
+    let client = "```js\nimport { Tray } from 'oven/client'\nTray.tiltOver()\n```";
+    check_new(
+        &CODE,
+        "README.md",
+        &[(own, "review gone 1"), (&format!("{own}{others}"), ""), (client, "")],
+    );
+}
