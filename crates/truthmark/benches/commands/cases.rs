@@ -136,8 +136,9 @@ pub fn prepare(repo: &TestRepo, binary: &Path) -> Subjects {
     repo.chmod("../critic", 0o755).chmod("../verifier", 0o755);
 
     let middle = |lines: String| lines.lines().nth(lines.lines().count() / 2).unwrap().to_owned();
-    let name = "`[A-Za-z]+_[A-Za-z_0-9]+`";
-    let found = middle(repo.git(&["grep", "-nE", name, "--", "README.*", "docs"]));
+    let name = "`[A-Za-z_][A-Za-z_0-9]{7,}`";
+    let found =
+        middle(repo.git(&["grep", "-nE", name, "--", "README.*", "docs/*.md", "docs/*.rst"]));
     let line = found.split(':').take(2).collect::<Vec<_>>().join(":");
     let path = middle(repo.git(&["ls-files", "*.ts", "*.js", "*.py", "*.go", "*.rs", "*.java"]));
     repo.write(EDITOR_SESSION, editor_session(repo, line.split(':').next().unwrap()));
