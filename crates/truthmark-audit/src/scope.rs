@@ -17,7 +17,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    /// The first `leads` words of the work also get drift's findings, which cost more to find.
+    /// The first `leads` words of the work also get drift's leads, which cost more to find.
     pub fn survey(&self, repo: &Repo, leads: usize) -> Result<(Survey, Sharing)> {
         let view = self.base.as_deref().map_or(View::Worktree, |base| View::Since(Some(base)));
         let ((tree, changes), sharing) = (repo.view(view)?, Sharing::of(repo)?);
@@ -27,7 +27,10 @@ impl Scope {
         let mut survey = Survey::of(&tree, project, changes, &only, Some(&sharing))?;
         if survey.claims().any(Claim::needs_verdict) {
             let checker = Checker::new(Drift { tree: &tree, project, only: &only }, changes)?;
-            leads::add(&mut survey, &checker, &sharing, leads)?;
+            leads::settle(&mut survey, &checker, &sharing);
+            if leads > 0 {
+                leads::add(&mut survey, &checker, &sharing, leads)?;
+            }
         }
         Ok((survey, sharing))
     }

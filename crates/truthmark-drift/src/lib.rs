@@ -30,7 +30,7 @@ mod survival;
 mod verdict;
 
 pub use checker::Checker;
-pub use mention::{Explanation, Mention};
+pub use mention::{Explanation, Mention, possible_mentions};
 pub use past::Progress;
 pub use report::Report;
 pub use rules::ALL as RULES;

@@ -41,18 +41,27 @@ pub struct Explanation {
 
 impl Checker<'_> {
     pub fn mentions(&self, doc: &DocFile) -> Vec<Mention> {
-        self.mentions_of_all(std::slice::from_ref(doc)).concat()
+        let whole = 0..doc.source.text().len();
+        self.mentions_within(&[(doc.clone(), vec![whole])]).concat()
     }
 
-    /// The mentions of each doc, for one search of the code.
-    pub fn mentions_of_all(&self, docs: &[DocFile]) -> Vec<Vec<Mention>> {
-        let pages: Vec<_> = docs.par_iter().map(Page::of).collect();
-        let claims = pages.iter().flat_map(|page| &page.claims);
-        self.code.prepare(&claims.flat_map(Claim::lookups).collect::<Vec<_>>());
-        pages.iter().map(|page| self.mentions_on(page)).collect()
+    /// The mentions that start in some parts of each doc, for one search of the code. A doc's parts
+    /// are sorted, and do not overlap.
+    pub fn mentions_within(&self, docs: &[(DocFile, Vec<Range<usize>>)]) -> Vec<Vec<Mention>> {
+        let pages: Vec<_> = docs.par_iter().map(|(doc, _)| Page::of(doc)).collect();
+        let chosen = pages.iter().zip(docs).map(|(page, (_, parts))| {
+            let is_within = |claim: &&Claim| {
+                let part = parts.get(parts.partition_point(|part| part.end <= claim.range.start));
+                part.is_some_and(|part| part.contains(&claim.range.start))
+            };
+            page.claims.iter().filter(is_single).filter(is_within).collect()
+        });
+        let chosen: Vec<Vec<_>> = chosen.collect();
+        self.code.prepare(&Vec::from_iter(chosen.iter().flatten().flat_map(|it| it.lookups())));
+        pages.iter().zip(chosen).map(|(page, claims)| self.mentions_on(page, claims)).collect()
     }
 
-    fn mentions_on(&self, page: &Page) -> Vec<Mention> {
+    fn mentions_on(&self, page: &Page, claims: Vec<&Claim>) -> Vec<Mention> {
         let surface = Surface::now(&self.code);
         let resolver = Resolver::new(&surface, page);
         let mention = |claim: &Claim| {
@@ -64,26 +73,16 @@ impl Checker<'_> {
                 .map(|it| it.file.path.clone())
                 .or_else(|| RepoPath::parse(found.path.as_ref()?).ok())?;
             let span = found.place.map(|it| it.span).filter(|it| it.line > 0);
-            let is_checked = matches!(
-                claim.about,
-                About::Value(_) | About::Link | About::Argument(..) | About::Task(_)
-            );
             Some(Mention {
                 text: claim.text.clone(),
                 range: claim.range.clone(),
                 block: claim.block,
                 path,
                 span,
-                is_checked,
+                is_checked: is_checkable(claim),
             })
         };
-        let single = page.claims.iter().filter(|it| {
-            !matches!(
-                it.about,
-                About::List(_) | About::Count(..) | About::Usage(_) | About::Call { .. }
-            )
-        });
-        single.filter_map(mention).collect()
+        claims.into_iter().filter_map(mention).collect()
     }
 
     /// Each claim on a line, counted from 1.
@@ -108,6 +107,22 @@ impl Checker<'_> {
         };
         Ok(cases.iter().map(explain).collect())
     }
+}
+
+/// The bytes of all that could be a [`Mention`], each with what its `is_checked` would be. No code
+/// is read, so this is cheap.
+pub fn possible_mentions(doc: &DocFile) -> Vec<(Range<usize>, bool)> {
+    let place = |claim: &Claim| (claim.range.clone(), is_checkable(claim));
+    Page::of(doc).claims.iter().filter(is_single).map(place).collect()
+}
+
+/// A list or a whole command line is made of claims that stand for themselves too.
+fn is_single(claim: &&Claim) -> bool {
+    !matches!(claim.about, About::List(_) | About::Count(..) | About::Usage(_) | About::Call { .. })
+}
+
+fn is_checkable(claim: &Claim) -> bool {
+    matches!(claim.about, About::Value(_) | About::Link | About::Argument(..) | About::Task(_))
 }
 
 fn kind(about: &About) -> &'static str {
