@@ -83,6 +83,11 @@ pub fn is_implicit_member(path: &str, name: &str) -> bool {
             .is_some_and(|it| names::among(name, it.rules.implicit_members))
 }
 
+/// Whether each type of this file has all of its members there, as in Python and not in Go.
+pub fn has_whole_types(facts: &Facts) -> bool {
+    facts.language.and_then(Language::named).is_some_and(|it| it.rules.whole_types)
+}
+
 fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

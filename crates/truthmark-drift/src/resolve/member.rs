@@ -147,8 +147,7 @@ impl Resolver<'_> {
         if let Some(found) = owner.file.declared(word).find(is_member) {
             return Search::Found(found);
         }
-        // Go's methods, Rust's `impl` blocks and C#'s partial classes may be in any file.
-        let is_whole = matches!(owner.file.facts().language, Some("Python" | "Java" | "PHP"));
+        let is_whole = truthmark_facts::has_whole_types(owner.file.facts());
         let others =
             if is_whole { Vec::new() } else { self.surface.our_holders(word, Look::Bound) };
         let naming = self.surface.our_holders(&declaration.name, Look::Plain);

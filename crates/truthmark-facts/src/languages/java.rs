@@ -18,6 +18,7 @@ pub static JAVA: Language = Language {
             "Constructor\n",
         ],
         implicit_members: "class toString equals hashCode getClass values valueOf name ordinal",
+        whole_types: true,
         ..Rules::PLAIN
     },
     ..Language::new("Java", "*.java", || tree_sitter_java::LANGUAGE.into(), KINDS)

@@ -75,7 +75,7 @@ pub struct Language {
     pub comment: &'static str,
     /// Leading characters that are not part of a name.
     pub sigils: &'static [char],
-    /// Assigning to a member of `self` is what declares it.
+    /// An assignment declares a member: `self.size = 1` a field, and `M.load = function` a function.
     pub open_objects: bool,
     /// Escapes mean the same in every style of quotes.
     pub quotes_alike: bool,
@@ -121,6 +121,10 @@ impl Language {
         let extension = format!("*.{}", extension.unwrap_or_default());
         let claims = |it: &&Self| among(&extension, it.files) || among(file_name, it.files);
         ALL.iter().copied().rfind(claims)
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ALL.iter().copied().find(|it| it.name == name)
     }
 
     pub fn of_script(text: &str) -> Option<&'static Self> {

@@ -13,6 +13,7 @@ pub static PHP: Language = Language {
         by_name: |_| true,
         open_type_marks: &["__get", "__call"],
         implicit_members: "class cases from tryFrom name value",
+        whole_types: true,
         ..Rules::PLAIN
     },
     ..Language::new("PHP", "*.php", || tree_sitter_php::LANGUAGE_PHP.into(), KINDS)

@@ -33,6 +33,7 @@ pub static PYTHON: Language = Language {
             Enum StrEnum IntEnum",
         ),
         implicit_members: "mro name value",
+        whole_types: true,
         ..Rules::PLAIN
     },
     ..Language::new("Python", "*.py *.pyi *.pyw", || tree_sitter_python::LANGUAGE.into(), KINDS)

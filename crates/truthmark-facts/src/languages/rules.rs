@@ -24,6 +24,9 @@ pub struct Rules {
     pub harmless_attributes: Option<&'static str>,
     /// Members that a type can have without declaring them or naming a base.
     pub implicit_members: &'static str,
+    /// All members of a type are in its own file. Go's methods, Rust's `impl` blocks and C#'s
+    /// partial classes may be in any.
+    pub whole_types: bool,
 }
 
 impl Rules {
@@ -38,6 +41,7 @@ impl Rules {
         open_file_marks: &[],
         harmless_attributes: None,
         implicit_members: "",
+        whole_types: false,
     };
 }
 

@@ -8,7 +8,7 @@ use crate::fixtures;
 fn a_file_that_is_not_parsed_says_why_and_keeps_its_words() {
     let nested = format!("port = {}{}", "[\n".repeat(MAX_DEPTH * 20), "]\n".repeat(MAX_DEPTH * 20));
     let table = [
-        ("a.lua", "port = 1".to_owned(), Reason::UnknownLanguage),
+        ("a.unheard-of", "port = 1".to_owned(), Reason::UnknownLanguage),
         ("a.js", format!("port = 1{}", "\n".repeat(MAX_PARSED_BYTES)), Reason::TooLarge),
         ("a.js", "port=1;".repeat(2000), Reason::Minified),
         ("nginx.conf", "listen port;\n".to_owned(), Reason::Unparsable),

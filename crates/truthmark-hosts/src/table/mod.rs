@@ -18,11 +18,13 @@ const SHARED_SKILLS: &str = ".agents/skills";
 /// What one coding host reads and does. Paths are relative to the repository's root.
 #[derive(Debug)]
 pub struct Host {
+    /// As users write it in the config and after `--host`: its [`Platform`] in kebab case.
     pub id: &'static str,
     /// The product's name, for people.
     pub name: &'static str,
     /// The file that it puts before the model in every session.
     pub instructions: &'static str,
+    /// The file that it reads when that one is missing.
     pub fallback: Option<Fallback>,
     /// Whether `@path` in the instruction file brings in that file.
     pub expands_imports: bool,
@@ -34,9 +36,11 @@ pub struct Host {
     pub skill_metadata: Option<&'static str>,
     /// The files and folders that it obeys or runs, as `name` or `parent/name` at any depth.
     pub(crate) loads: &'static [&'static str],
+    /// `None` where it has none, or they are not safe to install.
     pub(crate) subagents: Option<Subagents>,
+    /// `None` where its skills already serve as slash commands.
     pub commands: Option<Commands>,
-    /// Each host has one of these two.
+    /// A host has at most one of these two. With neither, nothing runs when its agent finishes.
     pub stop_hook: Option<StopHook>,
     pub stop_plugin: Option<StopPlugin>,
     /// What the user has to do before the host will load the skills or subagents.

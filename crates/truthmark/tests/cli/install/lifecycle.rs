@@ -55,10 +55,13 @@ fn a_first_run_says_what_it_wrote_and_what_is_left_to_do() {
 }
 
 #[test]
-fn with_no_flags_all_seven_are_installed_and_pass_our_own_check() {
+fn with_no_flags_all_hosts_are_installed_and_pass_our_own_check() {
     let repo = project();
     let data = init(&repo, &[]).expect(0).json();
-    assert_eq!(data["data"]["platforms"].as_array().unwrap().len(), 7);
+    assert_eq!(
+        data["data"]["platforms"].as_array().unwrap().len(),
+        truthmark_hosts::Platform::ALL.len()
+    );
     insta::assert_snapshot!(top_level(&repo), @".agents .claude .codex .cursor .gemini .git .github .opencode .truthmark AGENTS.md CLAUDE.md GEMINI.md README.md docs src");
     assert_eq!(check(&repo), [""; 0]);
     assert!(changes_nothing(&repo, || init(&repo, &[]).expect(0)));
