@@ -12,7 +12,7 @@ fi
 
 status=0
 result=$(truthmark review "$@") || status=$?
-printf '%s\n' "$result" | jq -r '.summary, (.diagnostics[] | select(.severity != "info")
+printf '%s\n' "$result" | jq -r '.summary, (.diagnostics[] | select(.severity != "info" or .line)
   | "\n\(.file // "-"):\(.line // 1): \(.severity): \(.message)", .notes[]?)'
 usage=$(printf '%s\n' "$result" |
   jq '.data.review.tokens // empty | {inputTokens: .input, outputTokens: .output}')
