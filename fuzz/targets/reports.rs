@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use truthmark_fuzz::Fixture;
 use truthmark_repo::{RepoPath, Source};
 use truthmark_workflows::lease;
-use truthmark_workflows::report::{self, Checkout, Kind};
+use truthmark_workflows::report::{self, Checkout, ReportKind};
 
 const FILES: [&str; 2] = ["docs/auth.md", "src/auth.ts"];
 
@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source = Source::decode("report", bytes);
     let changed = FILES.map(RepoPath::known);
     let checkout = Checkout { folder: FIXTURE.tree.repo().folder(), changed: &changed };
-    for kind in [Kind::Sync, Kind::Document] {
+    for kind in [ReportKind::Sync, ReportKind::Document] {
         report::validate(kind, &source, Some(&checkout));
     }
     let _ = lease::Lease::read(&source);
