@@ -166,8 +166,3 @@ fn about<'l>(claims: &[Claim], entries: &ByWords<'l>, is_own_doc: bool) -> Vec<V
     };
     claims.iter().map(of_claim).collect()
 }
-
-/// Whether `path` is one of `only` or lies in one. All do if it is empty.
-pub fn is_chosen(only: &[RepoPath], path: &RepoPath) -> bool {
-    only.is_empty() || only.iter().any(|chosen| path == chosen || path.is_under(chosen))
-}

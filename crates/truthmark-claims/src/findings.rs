@@ -1,11 +1,12 @@
 //! Stale and false claims as findings.
 
 use truthmark_docs::Project;
+use truthmark_docs::library::is_chosen;
 use truthmark_repo::text::shortened;
 use truthmark_repo::{Changes, Diagnostic, RepoPath, Result, Tree};
 
 use crate::change::touched_docs;
-use crate::docs::{DocReader, is_chosen};
+use crate::docs::DocReader;
 use crate::ledger::Ledger;
 use crate::{Claim, DocClaims, FALSE, STALE, State, Survey};
 

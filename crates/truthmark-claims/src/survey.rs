@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 use truthmark_docs::Project;
+use truthmark_docs::library::is_chosen;
 use truthmark_docs::pins::Sources;
 use truthmark_repo::sharing::Sharing;
 use truthmark_repo::{Changes, Diagnostic, RepoPath, Result, Tree};
 
 use crate::change::{Touched, written_in};
 use crate::checked::PinStates;
-use crate::docs::{DocReader, is_chosen};
+use crate::docs::DocReader;
 use crate::ledger::Ledger;
 use crate::{Claim, DocClaims, Skipped, State};
 

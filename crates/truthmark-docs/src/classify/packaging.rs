@@ -35,10 +35,23 @@ const LOCK_FILES: [&str; 30] = [
     "yarn.lock",
 ];
 
-/// Whole names, and endings that start with a dot.
-const MANIFESTS: &str = "Cargo.toml Package.swift build.gradle build.gradle.kts composer.json \
-    deno.json go.mod mix.exs package.json pom.xml pubspec.yaml pyproject.toml setup.py .cabal \
-    .csproj .fsproj .gemspec";
+const MANIFESTS: [&str; 13] = [
+    "Cargo.toml",
+    "Package.swift",
+    "build.gradle",
+    "build.gradle.kts",
+    "composer.json",
+    "deno.json",
+    "go.mod",
+    "mix.exs",
+    "package.json",
+    "pom.xml",
+    "pubspec.yaml",
+    "pyproject.toml",
+    "setup.py",
+];
+
+const MANIFEST_ENDINGS: [&str; 4] = [".cabal", ".csproj", ".fsproj", ".gemspec"];
 
 pub fn is_lock_file(path: &str) -> bool {
     LOCK_FILES.contains(&split_name(path).1)
@@ -47,5 +60,5 @@ pub fn is_lock_file(path: &str) -> bool {
 /// Whether the file makes its folder the top of a package.
 pub fn is_package_manifest(path: &str) -> bool {
     let name = split_name(path).1;
-    MANIFESTS.split(' ').any(|it| if it.starts_with('.') { name.ends_with(it) } else { name == it })
+    MANIFESTS.contains(&name) || MANIFEST_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use truthmark_repo::{RepoPath, Tree};
 
@@ -12,7 +13,7 @@ const COMMON_NAMES: [&str; 9] =
     ["index", "mod", "lib", "main", "src", "__init__", "java", "com", "org"];
 
 pub(super) fn related_tests(tree: &Tree, changed: &[RepoPath]) -> Vec<RepoPath> {
-    let paths = tree.entries().iter().map(|entry| &entry.path);
+    let paths = tree.entries().par_iter().map(|entry| &entry.path);
     let packages: FxHashSet<_> =
         paths.filter(|path| is_package_manifest(path)).map(RepoPath::folder).collect();
     let mut related = BTreeSet::new();
@@ -32,7 +33,7 @@ pub(super) fn related_tests(tree: &Tree, changed: &[RepoPath]) -> Vec<RepoPath> 
         }
     }
     for (package, names) in names_by_package {
-        let files = tree.under(package).iter().map(|entry| &entry.path);
+        let files = tree.under(package).par_iter().map(|entry| &entry.path);
         let tests: Vec<_> = files
             .filter(|path| classify(path) == FileClass::Test && is_runnable(path))
             .filter(|path| package_of(&packages, path) == package)

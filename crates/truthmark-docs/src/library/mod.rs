@@ -78,11 +78,8 @@ impl Library {
                 *doc = Err(SkipReason::Record(sign));
             }
         }
-        let is_chosen = |path: &RepoPath| {
-            only.is_empty() || only.iter().any(|chosen| path == chosen || path.is_under(chosen))
-        };
         let mut library = Self::default();
-        for (path, _, doc) in read.into_iter().filter(|(path, ..)| is_chosen(path)) {
+        for (path, _, doc) in read.into_iter().filter(|(path, ..)| is_chosen(only, path)) {
             let (audience, path) = (Audience::of(path), path.clone());
             match doc {
                 Ok(source) => library.docs.push(DocFile { path, source, audience }),
@@ -211,4 +208,9 @@ impl Serialize for SkipReason {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
+}
+
+/// Whether `path` is one of `only` or lies in one. All do if it is empty.
+pub fn is_chosen(only: &[RepoPath], path: &RepoPath) -> bool {
+    only.is_empty() || only.iter().any(|chosen| path == chosen || path.is_under(chosen))
 }
