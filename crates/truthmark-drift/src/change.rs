@@ -215,23 +215,6 @@ impl Comparison {
             {
                 return;
             }
-            // The product dropped it, and only a script or a generated file still has the word.
-            (Outcome::Used, About::Name(_) | About::Argument(..))
-                if case
-                    .now
-                    .place
-                    .as_ref()
-                    .is_some_and(|it| it.file.purpose != Purpose::Product) =>
-            {
-                let then = before.resolve(claim);
-                let was_ours =
-                    then.place.as_ref().is_some_and(|it| it.file.purpose == Purpose::Product);
-                if !then.is_found() || then.anchor.0 < Strength::Fair || !was_ours {
-                    return;
-                }
-                case.now.outcome = Outcome::Faded;
-                then
-            }
             _ if case.now.is_suspect() => before.resolve(claim),
             _ => return,
         };

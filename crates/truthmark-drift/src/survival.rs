@@ -1,7 +1,7 @@
 //! Signs that a name which left our code still works. Readers report false lines in time, so a
 //! line that has outlived its name for long is often right.
 
-use truthmark_facts::Role;
+use truthmark_facts::{Kind, Role};
 
 use crate::code::{Code, Purpose, SourceFile, Surface};
 use crate::name;
@@ -39,9 +39,12 @@ fn of_deleted(code: &Code, file: &SourceFile) -> Survival {
     let (surface, stem) =
         (Surface::now(code), file.path.file_name().split('.').next().unwrap_or_default());
     let mut all = surface.manifests().flat_map(|(_, it)| &it.dependencies);
+    // Settings outlive their file in any package that was split off, such as `shop-core`.
+    let has_settings =
+        file.facts().declarations.iter().any(|it| matches!(it.kind, Kind::ConfigKey | Kind::Env));
     let is_heir = |package: &str| {
         let parts = name::parts(package);
-        parts.contains(&stem)
+        (parts.contains(&stem) || has_settings)
             && parts.iter().any(|it| surface.is_own_name(it))
             && !surface.is_own_name(package)
     };

@@ -112,6 +112,17 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
             _ if case.now.place.as_ref().is_some_and(is_products_default) => false,
             _ => return Err("the value that differs is not the one that held"),
         },
+        (_, About::Name(_)) if anchor.0 == Strength::Weak && broken.survival != Survival::None => {
+            return Err("a dependency may have taken the name over");
+        }
+        // `PATH` is everyone's.
+        (_, About::Name(it))
+            if !name::is_compound(&it.text)
+                && !it.is_subject
+                && broken.was(|it| it.kind == Kind::Env) =>
+        {
+            return Err("the name is one plain word");
+        }
         // `read` or `auto` left some data, or a list. It may as well be another program's word.
         (outcome, About::Name(it))
             if !(name::is_compound(&it.text) || it.is_flag() || it.is_called)

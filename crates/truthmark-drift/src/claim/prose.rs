@@ -64,7 +64,10 @@ impl Reader<'_> {
     fn read_field(&mut self) -> Option<Name> {
         let block = self.doc.blocks[self.block].range.clone();
         let line = self.doc.text()[block.clone()].lines().next()?;
-        let text = Text::of_lines(self.doc.text(), &[block.start..block.start + line.len()]);
+        let text = Text::of_lines(
+            self.doc.text(),
+            std::slice::from_ref(&(block.start..block.start + line.len())),
+        );
         let given = |keys| attributes(&text.text).find(|it| among(it.0, keys)).map(|it| it.1);
         let word = crate::code::last_name(given("path name body query")?);
         let mut mention = self.mention(text.range_of(word), word, &[], Markup::Span);

@@ -108,7 +108,9 @@ pub fn inherited(doc: &Doc, index: usize, header: Option<usize>, earlier: &[Tone
             lead_in(doc, index)
                 | Tone::past(firsts.any(|it| crate::name::among(it, "old before v1")))
         }
-        (BlockKind::Row { .. }, _) if header.is_some() => of(header),
+        (BlockKind::Row { .. }, _) if header.is_some() => {
+            of(header) | Tone::past(block.plain_text().split(" | ").any(is_date))
+        }
         (BlockKind::Item { list, .. }, Some(BlockKind::Item { list: same, .. }))
             if list == same =>
         {
@@ -120,6 +122,12 @@ pub fn inherited(doc: &Doc, index: usize, header: Option<usize>, earlier: &[Tone
     // The title of the whole doc is too far away to hedge a sentence.
     let is_title = |at: &usize| doc.blocks[*at].heading.is_none() && !earlier[*at].is_past;
     own | of(block.heading.filter(|at| *at < index && !is_title(at))) | of(block.item)
+}
+
+/// A row with a cell such as `2025-04-21` is an entry of a log.
+fn is_date(cell: &str) -> bool {
+    let lengths: Vec<_> = cell.split('-').map(str::len).collect();
+    lengths == [4, 2, 2] && cell.bytes().all(|it| it.is_ascii_digit() || it == b'-')
 }
 
 /// The last sentence of the paragraph above a block.

@@ -50,7 +50,11 @@ impl Resolver<'_> {
             let mut files = self.surface.holders(name::main_word(name)).into_iter();
             Format::of(name).is_none() || files.any(|it| it.0.text().contains(name))
         };
+        // A build moves templates, and lays translations over the pages.
+        let is_moved =
+            doc.split('/').any(|it| name::among(it, "i18n locales translations templates"));
         match is_in_site {
+            _ if is_moved => Fair,
             _ if is_address || fragment.contains('.') || name.contains(':') => Fair,
             _ if !*self.is_read_in_place.get_or_init(|| self.most_links_hold()) => Fair,
             true if !name.is_empty() && is_built() => Fair,

@@ -412,6 +412,15 @@ fn is_own_use(name: &Name, file: &SourceFile, role: Role, place: &Place) -> bool
         before.rsplit(|c| !name::in_word(c) && !matches!(c, '.' | ':')).next().unwrap_or_default();
     let root = chain.split(['.', ':']).next().unwrap_or_default();
     let is_imported = file.facts().imports.iter().any(|it| it.name == name.text || it.name == root);
+    // A key in an example is not the local variable of the same name.
+    if name.markup == Markup::Example
+        && name.is_subject
+        && role == Role::Code
+        && chain.is_empty()
+        && !before.ends_with('"')
+    {
+        return false;
+    }
     // `.toEqual()` may be any library's.
     let is_method = chain.ends_with('.') && name.is_called;
     let is_marked = name.markup == Markup::Span || name.is_argument || name.is_subject;

@@ -123,6 +123,7 @@ fn a_link_is_an_error_only_where_the_doc_is_read_as_it_lies() {
         ("[a](reference/trays), [b](guide.md#oven.Tray), [c](../oven/tray.py:12)", ""),
     ];
     check_new(&CODE, "docs/start.md", &cases);
+    check_new(&CODE, "i18n/de/start.md", &[("[a](guide.md)", "")]);
     let site = [CODE[3], ("mkdocs.yml", "nav:\n  - cli.md\n")];
     let cases =
         [("[a](gone.md)", "review file-gone 1"), ("[a](cli.md)", ""), ("[a](llms.txt)", "")];

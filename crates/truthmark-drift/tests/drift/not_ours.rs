@@ -145,3 +145,28 @@ fn the_readme_of_an_example_speaks_of_the_example() {
     let repo = TestRepo::with(&[("app.py", code), ("examples/login/run.py", code), doc]);
     assert_eq!(drift(repo.write("app.py", "")), "");
 }
+
+#[test]
+fn a_common_variable_a_dated_row_and_a_key_in_an_example_are_left_alone() {
+    let code = "def load_user():\n  link_type = os.environ['PATH']\n  return link_type\n";
+    check_docs(
+        &[("app.py", code)],
+        |repo| _ = repo.write("app.py", ""),
+        &[
+            ("Put it on your `PATH`.", ""),
+            ("```json\n\"link_type\": \"stdio\"\n```", ""),
+            ("| Read | On |\n|-|-|\n| `load_user` | 2025-04-21 |", ""),
+            ("| Read | On |\n|-|-|\n| `load_user` | start |", "error gone 3"),
+        ],
+    );
+}
+
+#[test]
+fn a_setting_may_go_to_a_package_that_was_split_off() {
+    let manifest = "[project]\nname = \"shop\"\ndependencies = [\"shop-core\"]\n";
+    check_docs(
+        &[("shop/signer.py", "key = os.environ['SIGNING_KEY']\n"), ("pyproject.toml", manifest)],
+        |repo| _ = repo.remove("shop/signer.py"),
+        &[("Set `SIGNING_KEY`.", "review gone 1")],
+    );
+}
