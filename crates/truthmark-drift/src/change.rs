@@ -155,7 +155,8 @@ impl Comparison {
                             && it.markup == Markup::Span
                             && name::is_compound(&it.text)
                 }
-                About::Route { .. } | About::Location { .. } => false,
+                About::Route { method } => method.is_some(),
+                About::Program | About::Location { .. } => false,
                 _ => true,
             }
     }

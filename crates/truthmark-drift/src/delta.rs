@@ -236,7 +236,7 @@ impl Delta {
 fn grown_alike(pair: &Pair) -> Vec<sets::Set> {
     let (Some(before), Some(after)) = (&pair.before, &pair.after) else { return Vec::new() };
     let is_new = |word: &&str| !before.looks().contains_key(&Key::of(word));
-    match after.purpose.is_ours() && !after.path.ends_with(".json") {
+    match alike::may_have_sets(after) {
         true => alike::sets(std::slice::from_ref(after), |words| {
             words.len() > MIN_ENTRIES && words.iter().any(is_new)
         }),
@@ -382,8 +382,12 @@ impl Words {
     fn compare_manifests(&mut self, before: &SourceFile, after: Option<&Arc<SourceFile>>) {
         let entries = |file: &SourceFile| -> FxHashSet<(String, Option<String>)> {
             let Some(it) = file.manifest() else { return FxHashSet::default() };
-            let names =
-                it.tasks.iter().map(|it| &it.name).chain(it.extras.iter().map(|it| &it.name));
+            let names = it
+                .tasks
+                .iter()
+                .map(|it| &it.name)
+                .chain(it.extras.iter().map(|it| &it.name))
+                .chain(it.programs.iter().map(|it| &it.name));
             let required = it
                 .toolchains
                 .iter()

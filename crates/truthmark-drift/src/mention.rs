@@ -134,6 +134,7 @@ fn kind(about: &About) -> &'static str {
         About::Usage(_) => "command line",
         About::Task(_) => "task",
         About::Package(_) => "package",
+        About::Program => "program",
         About::Extra { .. } => "extra",
         About::Path(_) => "path",
         About::Link => "link",

@@ -58,7 +58,9 @@ pub enum About {
     /// A command line gives every argument that is required.
     Usage(Arc<CommandLine>),
     Task(Task),
-    /// A package of the workspace, as in `cargo test -p oven`.
+    /// The first word of a command line is a program that a manifest installs.
+    Program,
+    /// A package or a target of the workspace, as in `cargo test -p oven`.
     Package(truthmark_facts::manifest::Runner),
     /// An extra of the package, as in `pip install "oven[steam]"`.
     Extra {

@@ -124,9 +124,21 @@ impl Reader<'_> {
         let is_branch =
             |line: &&str| ["├─", "└─", "|--", "`-- "].iter().any(|it| line.contains(it));
         let branches = text.text.lines().filter(is_branch).count();
-        if branches < 2 || branches * 3 < text.pieces.len() {
+        // Without lines, only its indents and its names make it a drawing.
+        let is_entry = |line: &&str| {
+            line.split_whitespace().next().is_some_and(|it| {
+                it.ends_with('/') && it.len() > 1
+                    || has_extension(it) && is_path(it) && !it.starts_with("./")
+            })
+        };
+        let lines = || text.text.lines().filter(|it| !it.trim().is_empty());
+        let is_indented = lines().filter(is_entry).count() * 4 >= lines().count().max(5) * 3
+            && lines().any(|it| it.split_whitespace().next().is_some_and(|it| it.ends_with('/')));
+        let is_lined = branches >= 2 && branches * 3 >= text.pieces.len();
+        if !is_lined && !is_indented {
             return false;
         }
+        let is_branch = |line: &&str| if is_lined { is_branch(line) } else { is_entry(line) };
         let (mut parents, mut entries) = (Vec::<(usize, String)>::new(), Vec::new());
         for line in text.text.lines() {
             let rest = line.trim_start_matches(|c: char| {
@@ -144,7 +156,12 @@ impl Reader<'_> {
             entries.push((word, parent, path));
         }
         let all: Arc<[String]> = entries.iter().map(|it| it.2.clone()).collect();
-        for (word, _, path) in entries.iter().filter(|it| !it.1.is_empty() && is_path(&it.2)) {
+        // A single root may be any name for the checkout.
+        let has_roots = entries.iter().filter(|it| it.1.is_empty()).count() > 2;
+        for (word, _, path) in entries.iter().filter(|it| {
+            (has_roots || !it.1.is_empty())
+                && (is_path(&it.2) || it.0.ends_with('/') && is_path(it.0))
+        }) {
             let (range, written) = (text.range_of(word), Written::Tree(all.clone()));
             let claim = PathClaim { path: path.clone(), written, folder: None };
             self.add(About::Path(claim), *word, text.locate(range.clone()), text.tone(range.start));

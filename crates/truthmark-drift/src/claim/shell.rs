@@ -23,6 +23,8 @@ pub struct CommandLine {
     /// The program first.
     pub words: Vec<String>,
     pub is_certain: bool,
+    /// It stands in a sentence, which may be about a plugin's command or the reader's alias.
+    pub is_span: bool,
     /// The doc left the program out.
     pub is_implied: bool,
 }
@@ -130,6 +132,18 @@ impl Reader<'_> {
             };
             command = &command[..command.iter().position(is_end).unwrap_or(command.len())];
             loop {
+                if let ["python" | "python3", "-m", module, ..] = command
+                    && module.contains('.')
+                    && module.chars().all(|c| in_word(c) || c == '.')
+                {
+                    let range = text.range_of(module);
+                    self.add(
+                        About::Module,
+                        *module,
+                        text.locate(range.clone()),
+                        text.tone(range.start),
+                    );
+                }
                 command = match command {
                     [first, rest @ ..]
                         if among(first, WRAPPERS) || first.contains('=') || *first == "-y" =>
@@ -184,6 +198,7 @@ impl Reader<'_> {
         let line = Arc::new(CommandLine {
             words: line,
             is_certain: source != Source::Untagged,
+            is_span: source == Source::Span,
             is_implied: skipped > 0,
         });
         if let [program, group, next, ..] = words
@@ -192,6 +207,9 @@ impl Reader<'_> {
             && !RUNNERS.iter().any(|it| it.0 == *group)
         {
             self.programs.insert((*group).to_owned(), (*program).to_owned());
+        }
+        if source != Source::Untagged && skipped == 0 && is_plain_word(words[0]) {
+            add(self, About::Program, words[0]);
         }
         let is_install = words.iter().any(|word| among(word, "install add i"));
         // These make the file that they name.
@@ -264,7 +282,9 @@ impl Reader<'_> {
 /// What the value of a package manager's option names.
 fn chosen_by(program: &str, option: &str) -> Option<About> {
     match (program, option) {
-        ("cargo", "-p" | "--package") => Some(About::Package(Runner::Cargo)),
+        ("cargo", "-p" | "--package" | "--example" | "--test" | "--bench") => {
+            Some(About::Package(Runner::Cargo))
+        }
         ("pnpm", "--filter" | "-F") | ("npm", "-w" | "--workspace") | ("yarn", "workspace") => {
             Some(About::Package(Runner::Npm))
         }

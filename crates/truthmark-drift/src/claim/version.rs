@@ -61,7 +61,14 @@ impl Reader<'_> {
                 || word.trim_end_matches('.').ends_with('+');
             // "It came with the library of Python 3.3 and later" says nothing of what we need.
             let is_main = name::parts(&text.text[sentence.start..range.start]).len() <= 7;
-            let usage = if is_minimum && is_main { Usage::Requires } else { Usage::Names };
+            if !is_main
+                || text.piece_at(range.start).is_some_and(|it| {
+                    it.is_code() && text.text[it.range.clone()].split(' ').count() > 3
+                })
+            {
+                continue;
+            }
+            let usage = if is_minimum { Usage::Requires } else { Usage::Names };
             self.add(
                 About::Version { tool, usage },
                 version,

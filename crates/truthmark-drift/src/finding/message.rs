@@ -76,7 +76,10 @@ pub fn of(case: &Case, renamed: Option<&str>) -> (&'static Rule, String, String)
         (About::Task(_), _) => {
             (&GONE, format!("the task `{text}` {}", held("is gone", "does not exist")))
         }
-        (About::Package(_), _) => (&GONE, format!("the workspace has no package `{text}`")),
+        (About::Package(_), _) => {
+            (&GONE, format!("the workspace has no package or target `{text}`"))
+        }
+        (About::Program, _) => (&GONE, format!("no manifest installs `{text}` any more")),
         (About::Extra { .. }, _) => {
             (&GONE, format!("the package has no extra or feature `{text}`"))
         }

@@ -9,7 +9,7 @@ use truthmark_facts::{Kind, Span};
 use truthmark_markup::range_in;
 
 use super::sets::{Member, Set, Source};
-use crate::code::SourceFile;
+use crate::code::{Purpose, SourceFile};
 use crate::name::in_word;
 
 /// What the words of one set have in common.
@@ -21,6 +21,13 @@ enum Pattern<'t> {
     Block(usize, usize, &'t str),
     /// Only commas part them, from this place of this file on.
     Row(usize, usize),
+}
+
+/// The product, and the configuration of the repository itself. JSON is mostly data.
+pub fn may_have_sets(file: &SourceFile) -> bool {
+    let is_config = file.path.starts_with('.') || file.path.folder().is_empty();
+    file.purpose == Purpose::Product
+        || file.purpose == Purpose::Tooling && is_config && !file.path.ends_with(".json")
 }
 
 /// The sets in some files of which `is_wanted` accepts the words.

@@ -1,5 +1,6 @@
 //! The arguments of a call or a signature.
 
+use truthmark_docs::library::Audience;
 use truthmark_facts::{Declaration, Kind};
 
 use super::Strength::{Explicit, Fair, Strong, Weak};
@@ -147,6 +148,11 @@ impl Resolver<'_> {
             false if !callees.first()?.is(by_name) => Anchor(Weak, "callers pass it by position"),
             _ if name::is_compound(callee) || is_free => Anchor(Fair, "the doc names its function"),
             _ => Anchor(Weak, "the doc calls a method of this name"),
+        };
+        // A skill often teaches another library, whose functions may be called as ours are.
+        let anchor = match self.page.audience == Audience::Skills && name.import.is_none() {
+            true => anchor.at_most(Fair, anchor.1),
+            false => anchor,
         };
         let place = callees.first()?;
         Some(conclude(best(callees.iter().filter_map(parameter)), anchor, place).of(callee))

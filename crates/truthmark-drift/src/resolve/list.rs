@@ -160,7 +160,9 @@ pub(super) fn is_titled(list: &List, set: &Set) -> bool {
         Some(Kind::Flag) => {
             set.source == Source::Program && label.len() <= 3 && (has("options") || has("flags"))
         }
-        Some(Kind::Choice | Kind::Variant | Kind::Type) if set.source == Source::Declarations => {
+        Some(Kind::Choice | Kind::Variant | Kind::Type)
+            if set.source == Source::Declarations && !set.owner.contains('.') =>
+        {
             let parts = name::parts(&set.owner);
             let is_plural = |last: &&str| {
                 label.iter().any(|it| {

@@ -219,7 +219,7 @@ impl Resolver<'_> {
                 && list.entries.iter().filter(|it| words.contains(&it.as_str())).count() >= needed
         };
         let holders = self.holders_of(list);
-        let whole = holders.iter().filter(|it| it.0 >= needed && !it.2.path.ends_with(".json"));
+        let whole = holders.iter().filter(|it| it.0 >= needed && alike::may_have_sets(&it.2));
         let in_files = whole.take(CANDIDATE_FILES * 2).map(|it| std::slice::from_ref(&it.2));
         let found: Vec<_> = in_files.flat_map(|file| alike::sets(file, fits)).collect();
         if !found.is_empty() || !list.entries.iter().all(|it| name::is_compound(it)) {

@@ -117,6 +117,31 @@ impl Resolver<'_> {
         }
     }
 
+    pub(super) fn installed_program(&self, word: &str) -> Resolution {
+        let mut manifests = self.surface.manifests().filter(|(file, _)| file.purpose.is_ours());
+        let found = manifests.find_map(|(file, it)| {
+            Some(file.at(it.programs.iter().find(|it| it.name == word)?.span))
+        });
+        // An audit would search history for every `git` and `curl`, so it asks only about `oven-admin`.
+        let is_worth_tracing = || {
+            !self.is_quick
+                || word.rmatch_indices('-').any(|(at, _)| self.surface.is_own_name(&word[..at]))
+        };
+        match found {
+            Some(place) => {
+                Resolution::new(Outcome::Found, Anchor(Fair, "a manifest installed this program"))
+                    .at(place)
+            }
+            None if self.surface.is_own_name(word)
+                || !is_worth_tracing()
+                || self.surface.code.paths_named(word).next().is_some() =>
+            {
+                Resolution::foreign()
+            }
+            None => Resolution::new(Outcome::Missing, Anchor::NONE),
+        }
+    }
+
     pub(super) fn package(&self, runner: Runner, word: &str) -> Resolution {
         let file_name = if runner == Runner::Cargo { "Cargo.toml" } else { "package.json" };
         let files: Vec<_> =
@@ -131,7 +156,12 @@ impl Resolver<'_> {
         });
         match (found, files.first()) {
             (Some(place), _) => Resolution::new(Outcome::Found, anchor).at(place),
-            (None, Some((file, _))) if files.len() > 1 => {
+            _ if self.surface.code.paths_named(word).next().is_some()
+                || files.iter().any(|it| it.0.text().contains(&format!("\"{word}\""))) =>
+            {
+                Resolution::unknown("a file or a target has the name")
+            }
+            (None, Some((file, _))) if files.len() > 1 || runner == Runner::Cargo => {
                 Resolution::new(Outcome::Missing, anchor).at(file.at(Default::default()))
             }
             _ => Resolution::foreign(),

@@ -47,7 +47,11 @@ impl Resolver<'_> {
     fn in_qualifier(&self, name: &Name, owner: &str) -> Option<Resolution> {
         let types = if owner.is_empty() { Vec::new() } else { self.types(owner) };
         let is_ours = name.import.is_some()
-            || self.surface.is_own_module(&name.qualifier[0]) && name.markup == Markup::Reference;
+            || self.surface.is_own_module(&name.qualifier[0])
+                && (name.markup == Markup::Reference
+                    || name.markup == Markup::Span
+                        && name.qualifier.len() > 1
+                        && self.works_here());
         if types.is_empty() {
             let anchor = Anchor(Strong, "the doc gives its module");
             return self.in_module(name, &name.qualifier.join("."), anchor).filter(|_| is_ours);

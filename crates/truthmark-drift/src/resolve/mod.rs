@@ -153,6 +153,7 @@ pub struct Resolver<'r> {
     doc_words: OnceCell<FxHashSet<Key>>,
     is_read_in_place: OnceCell<bool>,
     is_strangers_page: OnceCell<bool>,
+    lists_our_routes: OnceCell<bool>,
     programs: RefCell<FxHashMap<String, Option<&'r truthmark_facts::commands::Command>>>,
     /// Whether a program declares its flags, or its first words.
     declaring: RefCell<FxHashMap<(String, bool), bool>>,
@@ -168,6 +169,7 @@ impl<'r> Resolver<'r> {
             doc_words: OnceCell::new(),
             is_read_in_place: OnceCell::new(),
             is_strangers_page: OnceCell::new(),
+            lists_our_routes: OnceCell::new(),
             programs: RefCell::default(),
             declaring: RefCell::default(),
         }
@@ -185,6 +187,7 @@ impl<'r> Resolver<'r> {
             About::Argument(line, index) => self.argument(line, *index, &claim.text),
             About::Usage(line) => self.usage(line),
             About::Task(task) => self.task(task, &claim.text),
+            About::Program => self.installed_program(&claim.text),
             About::Package(runner) => self.package(*runner, &claim.text),
             About::Extra { package } => self.extra(package, &claim.text),
             About::Path(path) => self.path(path),

@@ -10,14 +10,18 @@ use crate::claim::{Markup, Name, PathClaim, Written};
 use crate::code::{Look, Purpose, with_folders};
 use crate::name::{self, among};
 
-/// `my_tool.py`, `mycmd` and `featureX`.
+/// `my_tool.py`, `featureX` and `test_file.py`, but not `file_cache.py`.
 pub fn is_placeholder(word: &str) -> bool {
+    let parts = name::parts(word.split('.').next().unwrap_or(word));
     let stands_in = |part: &&str| {
-        among(part, "your foo bar xxx name example path file filename new command some specific")
-            || part.to_lowercase().starts_with("my") && !part.eq_ignore_ascii_case("mypy")
+        among(part, "your foo bar xxx example new some specific")
+            || part.to_lowercase().starts_with("my") && !among(part, "mypy mysql")
             || part.len() < 2 && part.starts_with(char::is_uppercase)
     };
-    name::parts(word).iter().any(stands_in)
+    let is_vague = |part: &&str| among(part, "name path file filename command test tool to");
+    parts.iter().any(stands_in)
+        || parts.iter().all(is_vague) && parts != ["test"]
+        || parts.last() == Some(&"name") && !word.starts_with('-')
 }
 
 pub(super) fn with_path(outcome: Outcome, anchor: Anchor, path: &str) -> Resolution {
@@ -172,7 +176,7 @@ impl Resolver<'_> {
             && self.page.doc.path.folder().starts_with("src");
         let parent = || {
             self.locate(split_name(&claim.path).0, None, true).is_some()
-                || claim.path.matches('/').count() == 1
+                || claim.path.matches('/').count() <= 1
         };
         match claim.written {
             _ if is_placeholder(name)

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use truthmark_facts::Kind;
 
-use super::Strength::{Fair, Weak};
+use super::Strength::{Fair, Strong, Weak};
 use super::{Anchor, Outcome, Resolution, Resolver};
-use crate::claim::route_word;
+use crate::claim::{About, route_word};
 use crate::code::{Look, Purpose, SourceFile};
 use crate::name::in_word;
+
+/// This many of a doc's routes show whose they are.
+const SAMPLED_ROUTES: usize = 20;
 
 /// `["v1", "loaves", "*"]` for `/v1/loaves/{id}` and `/v1/loaves/:id`.
 fn segments(path: &str) -> Vec<&str> {
@@ -18,6 +21,35 @@ fn segments(path: &str) -> Vec<&str> {
 
 impl Resolver<'_> {
     pub(super) fn route(&self, method: Option<&str>, path: &str) -> Resolution {
+        let found = self.served(method, path);
+        let is_unheard = matches!(found.outcome, Outcome::Missing)
+            && method.is_some()
+            && !super::path::is_placeholder(route_word(path));
+        match is_unheard && self.surface.is_now() && self.lists_our_routes() {
+            true => Resolution::new(
+                Outcome::Missing,
+                Anchor(Strong, "the product serves the doc's other routes"),
+            ),
+            false => found,
+        }
+    }
+
+    fn lists_our_routes(&self) -> bool {
+        *self.lists_our_routes.get_or_init(|| {
+            let exact = Resolver::new(self.surface, self.page);
+            let routes = self.page.claims.iter().filter_map(|claim| match &claim.about {
+                About::Route { method: Some(method) } => {
+                    Some(exact.served(Some(method), &claim.text))
+                }
+                _ => None,
+            });
+            let routes: Vec<_> = routes.take(SAMPLED_ROUTES).collect();
+            let missing = routes.iter().filter(|it| matches!(it.outcome, Outcome::Missing)).count();
+            routes.iter().filter(|it| it.is_found()).count() >= 3 && missing * 3 <= routes.len()
+        })
+    }
+
+    fn served(&self, method: Option<&str>, path: &str) -> Resolution {
         let (word, said) = (route_word(path), segments(path));
         let mut files = self.surface.our_holders(word, Look::Plain);
         // What is the same as today has been searched already.

@@ -27,6 +27,7 @@ impl Resolver<'_> {
             && self.surface.is_now()
             && line.is_certain
             && !line.is_implied
+            && (!line.is_span || word.starts_with('-') || self.works_here() || self.page.doc.path.starts_with("README"))
             && !among(word, "--help --version help")
             && !is_placeholder(word)
             && self.surface.is_own_name(base_name(&line.words[0]))

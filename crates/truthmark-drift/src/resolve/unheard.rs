@@ -30,7 +30,7 @@ impl Resolver<'_> {
                 && (name.is_called
                     || name.text.contains('_')
                     || name.text.contains(char::is_uppercase))
-                && !name.is_flag()
+                && !name::is_upper(&name.text)
                 && !name.text.contains('-')
                 && holders().is_empty()
                 && self.stands_with_our_code(name) =>

@@ -153,3 +153,23 @@ fn only_a_sentence_about_the_minimum_states_it() {
         ],
     );
 }
+
+#[test]
+fn a_console_script_goes_with_its_entry_in_the_manifest() {
+    let manifest = format!("{MANIFEST}[project.gui-scripts]\noven-admin = \"cli:admin\"\n");
+    check_docs(
+        &[("pyproject.toml", &manifest)],
+        |repo| _ = repo.edit("pyproject.toml", "oven-admin", "oven-panel"),
+        &[("```sh\nuv run oven-admin\n```", "error gone 2"), ("```sh\noven-tools go\n```", "")],
+    );
+}
+
+#[test]
+fn a_route_that_never_was_is_doubted_among_ours() {
+    let routes = ["loaves", "trays", "racks"]
+        .map(|it| format!("@app.get(\"/v1/{it}\")\ndef {it}(): pass\n"));
+    let ours = "- `GET /v1/loaves`\n- `GET /v1/trays`\n- `GET /v1/racks`\n";
+    let cases =
+        [(&*format!("{ours}- `GET /v1/shelves`"), "review gone 4"), ("- `GET /v1/shelves`", "")];
+    check_new(&[("app.py", &routes.concat())], "README.md", &cases);
+}

@@ -197,3 +197,20 @@ fn another_programs_reference_may_share_a_name_with_ours() {
         &[(own, "review gone 1"), (&format!("{own}{others}"), ""), (client, "")],
     );
 }
+
+#[test]
+fn a_drawing_needs_no_lines_and_a_module_may_be_run() {
+    let tree = |last: &str| {
+        format!("```\ndocs/\n  guide.md\noven/\n  __init__.py   Exports\n  {last}\n```")
+    };
+    check_new(
+        &CODE,
+        "AGENTS.md",
+        &[
+            (&tree("tray.py"), ""),
+            (&tree("rack.py"), "review file-gone 6"),
+            ("Run `python -m oven.tray` or `python -m http.server`.", ""),
+            ("Run `python -m oven.rack`.", "error file-gone 1"),
+        ],
+    );
+}
