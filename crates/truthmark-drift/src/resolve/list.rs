@@ -48,6 +48,23 @@ impl Resolver<'_> {
         let strangers = if is_of_names { list.entries.len() - set.listed(list) } else { 0 };
         let is_few = is_of_names && own * 3 < named * 2 && !is_whole && !is_titled;
         let is_of_others = !is_sentence && strangers * 4 > list.entries.len();
+        // Commands share flags, so the doc must say whose these are.
+        let command = set.owner.rsplit_once(' ').filter(|_| set.kind == Some(Kind::Flag));
+        let is_anothers = command.is_some_and(|(_, name)| {
+            let mut titles = self
+                .page
+                .doc
+                .blocks
+                .iter()
+                .filter(|it| matches!(it.kind, BlockKind::Heading { .. }));
+            !name::holds(&list.title, name)
+                && !titles
+                    .any(|it| it.range.start < list.start && name::holds(&it.plain_text(), name))
+        });
+        let is_of_flags = list.entries.iter().all(|it| it.starts_with('-'));
+        if is_anothers || is_of_flags && set.kind != Some(Kind::Flag) {
+            return None;
+        }
         if set.is_data() || is_sentence && !is_choice || is_of_others || is_few {
             return None;
         }

@@ -97,7 +97,10 @@ impl Resolver<'_> {
                 .next()
                 .is_some();
         let place = nearest.or(files.first()).map(|(file, _)| file.at(Default::default()));
-        match nearest.is_some_and(|(_, it)| it.tasks_open) {
+        // A Taskfile above may include the nearest one, and give its tasks a prefix.
+        let is_included = task.runner == Runner::Task
+            && files.iter().any(|(file, it)| it.tasks_open && self.is_above(file));
+        match is_included || nearest.is_some_and(|(_, it)| it.tasks_open) {
             _ if is_file
                 || is_placeholder(word) && !self.works_here()
                 || !task.is_certain && has_program() =>

@@ -47,12 +47,14 @@ impl Member {
 
     fn of(place: Place) -> Option<Self> {
         let it = place.declaration()?;
+        // A framework gives a tool its context, and callers never do.
+        let is_injected = it.kind == Kind::Parameter
+            && it.type_name.as_ref().is_some_and(|it| it.ends_with("Context"));
         let is_shown = !it.hidden
             && it.visibility == Visibility::Public
             && !it.name.starts_with('_')
             && it.name.len() > 2
-            // A framework gives a tool its context, and callers never do.
-            && !(it.kind == Kind::Parameter && it.type_name.as_ref().is_some_and(|it| it.ends_with("Context")))
+            && !is_injected
             && !name::among(&it.name, "constructor model_config --help --version");
         Some(Self { name: last_name(&it.name).to_owned(), is_shown, place })
     }
@@ -93,6 +95,7 @@ impl Set {
         match self.kind {
             None | Some(Kind::Target) => false,
             Some(Kind::Key | Kind::Constant) => true,
+            Some(Kind::Type) if self.owner == file.path.file_name() => true,
             Some(kind) => {
                 file.path.ends_with(".json")
                     || file.purpose != Purpose::Product && kind != Kind::Choice

@@ -173,3 +173,12 @@ fn a_route_that_never_was_is_doubted_among_ours() {
         [(&*format!("{ours}- `GET /v1/shelves`"), "review gone 4"), ("- `GET /v1/shelves`", "")];
     check_new(&[("app.py", &routes.concat())], "README.md", &cases);
 }
+
+#[test]
+fn a_taskfile_above_may_include_the_nearest_one() {
+    let code = [
+        ("Taskfile.yml", "includes:\n  site: ./site\n"),
+        ("site/Taskfile.yml", "tasks:\n  deploy:\n    cmd: x\n"),
+    ];
+    check_new(&code, "site/AGENTS.md", &[("Run `task site:deploy`.", "")]);
+}

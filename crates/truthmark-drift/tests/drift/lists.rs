@@ -124,9 +124,10 @@ fn a_commands_flags_are_listed_in_any_column_and_its_subcommands_in_a_block() {
         "README.md",
         &[
             (
-                "| A | B |\n|-|-|\n| Heat | `--heat` |\n| Trays | `--trays` |\n| Crust | `--crust` |",
-                "review missing 3",
+                "# bake\n| A | B |\n|-|-|\n| Heat | `--heat` |\n| Trays | `--trays` |\n| Crust | `--crust` |",
+                "review missing 4",
             ),
+            ("# grill\n- `--heat`\n- `--trays`\n- `--crust`", ""),
             (
                 "```sh\noven mix   # first\noven rise  # second\noven bake  # third\n```",
                 "review missing 2",
