@@ -55,7 +55,10 @@ impl Grader {
 
         let evidence = Evidence { work: &work, gates: &gates, output, agent_patch: &agent_patch };
         let is_due = cause.is_none() && gates.status == GateStatus::Passed;
-        let (verdict, judge_usage) = self.consult(&evidence, is_due, keep)?;
+        let (mut verdict, judge_usage) = self.consult(&evidence, is_due, keep)?;
+        // Both quote the last words of a program that failed, such as the key that was refused.
+        verdict.note = verdict.note.map(|note| work.masked(&note));
+        let cause = cause.map(|cause| cause.id.because(work.masked(&cause.message)));
 
         let unmeasured = self.unmeasured(output, &verdict, &judge_usage);
         gates.add(unmeasured.clone());

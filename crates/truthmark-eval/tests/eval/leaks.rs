@@ -106,3 +106,18 @@ fn a_token_that_the_agent_prints_reaches_neither_judge_nor_audit() {
         );
     }
 }
+
+#[test]
+fn a_token_in_the_last_words_of_a_failed_agent_or_judge_stays_out_of_the_audit() {
+    let token = format!("ghp_{}", "a1".repeat(18));
+    let fails = format!("echo bad {token} >&2; exit 3");
+    for (agent, judge) in [(&*fails, AGREE), ("echo Done", &*fails)] {
+        let lab = Lab::new("{}");
+        lab.write("judge.sh", judge);
+        assert_ne!(lab.outcome_of(agent), "passed");
+        for file in ["out/audit.json", "out/final-report.md"] {
+            let text = lab.read(file);
+            assert!(!text.contains(&token) && text.contains("[held back]"), "{text}");
+        }
+    }
+}
