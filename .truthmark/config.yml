@@ -17,3 +17,7 @@ ignore:
   - fuzz/seeds/**
   - workflow-eval-framwork/fixtures/**
   - workflow-eval-framwork/scenarios/**
+# So that `.ci/run` fails until the claim is judged again.
+rules:
+  claim-stale: error
+  claim-false: error
