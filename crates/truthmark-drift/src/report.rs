@@ -21,6 +21,15 @@ impl Report {
             let place = found.span.map(|span| (span.line, span.column));
             (found.severity == Severity::Info, found.file.clone(), place, found.subject.clone())
         });
+        // A field, its flag and its short flag share one comment, and so one stated default.
+        diagnostics.dedup_by(|next, first| {
+            let is_same = [next.rule, first.rule] == [&crate::rules::VALUE; 2]
+                && (&next.file, next.span) == (&first.file, first.span);
+            if is_same && next.severity > first.severity {
+                std::mem::swap(next, first);
+            }
+            is_same
+        });
         Self { diagnostics, docs: library.docs.len(), skipped: library.skipped.clone() }
     }
 

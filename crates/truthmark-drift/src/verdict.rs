@@ -98,7 +98,13 @@ fn once_true(case: &Case, broken: &Break) -> Verdict {
                 _ => false,
             }
         }
-        (Outcome::Faded, About::Path(_)) => broken.moved_to.is_some(),
+        (Outcome::Faded, About::Path(_)) if broken.moved_to.is_some() => true,
+        (Outcome::Faded, About::Name(_) | About::Path(_)) if broken.commit.is_some() => {
+            return Err("something like it is still there, and the line has had readers since");
+        }
+        (Outcome::Faded, About::Path(_)) => false,
+        // A route that went long ago may be served by another service.
+        (_, About::Route { .. }) if broken.commit.is_some() => false,
         (Outcome::Faded, _)
             if broken.after.as_ref().is_some_and(|it| {
                 case.claim.text.starts_with('-') && it.live_word(&case.claim.text).is_some()
@@ -224,6 +230,12 @@ fn outlived(
             matches!(it.kind, Kind::Env | Kind::Header)
                 || it.kind == Kind::Field && name::is_upper(&name.text) && !has_owner
         });
+    // The format that has the key may now be read by another package.
+    let is_lone_key = !has_owner
+        && !name.is_flag()
+        && broken.before.anchor.0 == Strength::Fair
+        && broken.was(|it| matches!(it.kind, Kind::Field | Kind::Key | Kind::ConfigKey))
+        && name.is_subject;
     match broken.said {
         _ if broken.survival == Survival::Likely => Err("today's tests still use the name"),
         _ if !is_worth_tracing(case) => Err("by now, so faint a mention may mean anything"),
@@ -235,7 +247,7 @@ fn outlived(
             Ok(Severity::Review)
         }
         _ if is_shared || !is_proof && !has_owner => Err("the name may live on in other software"),
-        Said::Before | Said::Reworded if !is_proof => Ok(Severity::Review),
+        Said::Before | Said::Reworded if !is_proof || is_lone_key => Ok(Severity::Review),
         Said::Before => Ok(Severity::Error),
         Said::Reworded => Ok(if has_owner { Severity::Error } else { Severity::Review }),
         Said::After if is_proof && has_owner && !case.claim.tone.is_unsure => Ok(Severity::Review),

@@ -170,7 +170,10 @@ impl Reader<'_> {
         if self.read_route(text, span) || span.contains("://") && rest.is_empty() {
             return;
         }
-        if rest.is_empty() && path::is_path(span) {
+        if span.contains('/') && span.split('/').all(|it| it.starts_with('-')) {
+            // `-s/--site-packages`, or `--color/--no-color`.
+            span.split('/').for_each(|flag| self.read_code(text, flag, Markup::Span, mentions));
+        } else if rest.is_empty() && path::is_path(span) {
             self.add_path(text, span, path::Written::Span, None);
         } else if span.matches('|').count() > 1
             && span.chars().all(|c| in_word(c) || "|\"' -".contains(c))

@@ -53,7 +53,10 @@ impl Resolver<'_> {
                         && name.qualifier.len() > 1
                         && self.works_here());
         if types.is_empty() {
-            let anchor = Anchor(Strong, "the doc gives its module");
+            // `shop.org` and the logger `shop.access` only look like members of `shop`.
+            let is_code =
+                name.is_called || name::is_compound(&name.text) && name.markup != Markup::Reference;
+            let anchor = Anchor(if is_code { Strong } else { Fair }, "the doc gives its module");
             return self.in_module(name, &name.qualifier.join("."), anchor).filter(|_| is_ours);
         }
         // A Python type is not what `require("our-client")` gives, and Rust's macros add members.

@@ -201,16 +201,20 @@ impl Resolver<'_> {
             return Some(Sign::OtherSpelling);
         }
         if let Some((role, place)) = exact {
+            // `Setting("auto", env="SHOP_AUTO")` names a variable, though we see no read of it.
+            let is_our_variable = role == Role::Name
+                && file.purpose == Purpose::Product
+                && name::is_upper(&name.text)
+                && name::is_compound(&name.text)
+                && self.surface.is_called(name::parts(&name.text)[0]);
+            if is_our_variable {
+                return Some(Sign::Used(Anchor(Fair, "it starts with our name"), place));
+            }
             let is_unparsed = file.facts().depth != Depth::Syntax;
-            return Some(match self.anchor(name, &place) {
-                anchor if is_flag_text || is_unparsed && look >= Look::Declared => {
-                    Sign::Declared(anchor, place)
-                }
-                anchor if is_own_use(name, file, role, &place) => Sign::Used(
-                    anchor.at_most(Weak, "the code used the name, and did not declare it"),
-                    place,
-                ),
-                _ => Sign::Used(Anchor::NONE, place),
+            // A mere use is no sign that the name was ours.
+            return Some(match is_flag_text || is_unparsed && look >= Look::Declared {
+                true => Sign::Declared(self.anchor(name, &place), place),
+                false => Sign::Used(Anchor::NONE, place),
             });
         }
         let spellings = name::find(file.text(), &name.text).into_iter().map(|it| &file.text()[it]);
@@ -403,33 +407,4 @@ pub(super) fn may_mean(name: &Name, declaration: &Declaration) -> bool {
         Kind::Function | Kind::Method => name.text.contains('-'),
         _ => is_named_in_text || matches!(kind, Kind::Field | Kind::Key | Kind::Variant),
     }
-}
-
-/// Whether a use is of a name of ours, such as a key that is looked up, and not of an import's.
-fn is_own_use(name: &Name, file: &SourceFile, role: Role, place: &Place) -> bool {
-    let before = file.text().get(..place.span.start).unwrap_or_default();
-    let chain =
-        before.rsplit(|c| !name::in_word(c) && !matches!(c, '.' | ':')).next().unwrap_or_default();
-    let root = chain.split(['.', ':']).next().unwrap_or_default();
-    let is_imported = file.facts().imports.iter().any(|it| it.name == name.text || it.name == root);
-    // A key in an example is not the local variable of the same name.
-    if name.markup == Markup::Example
-        && name.is_subject
-        && role == Role::Code
-        && chain.is_empty()
-        && !before.ends_with('"')
-    {
-        return false;
-    }
-    // `.toEqual()` may be any library's.
-    let is_method = chain.ends_with('.') && name.is_called;
-    let is_marked = name.markup == Markup::Span || name.is_argument || name.is_subject;
-    // A variable that the product only passes on is another program's.
-    let is_marked = is_marked && (name.is_subject || !name::is_upper(&name.text));
-    // Java and Go use a type of their platform with no import of its name.
-    let is_type = role == Role::Code && name.text.starts_with(char::is_uppercase);
-    is_marked
-        && name::is_compound(&name.text)
-        && !(is_imported || is_method || is_type || role == Role::Code && name.is_called)
-        && file.purpose == Purpose::Product
 }

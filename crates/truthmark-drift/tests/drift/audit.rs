@@ -112,3 +112,14 @@ fn a_line_that_was_written_on_the_branch_is_broken_later_on_it() {
     repo.edit("a.py", "renew_token", "fresh_token").commit("rename").edit("a.py", "45", "60");
     assert_eq!(since_main(), "error value 1, error renamed 3");
 }
+
+#[test]
+fn a_key_or_route_that_went_long_ago_may_be_another_packages_now() {
+    let code = "package api\n\ntype Server struct {\n\tDockerTags []string `json:\"docker_tags\"`\n}\n\n\
+        func routes(r Router) {\n\tr.Get(\"/api/servers/deployed\", list)\n}\n";
+    let doc = "- `docker_tags`: the tags\n\nCall `GET /api/servers/deployed`.\n";
+    let repo = truthmark_testkit::TestRepo::with(&[("api/server.go", code), ("README.md", doc)]);
+    repo.write("api/server.go", "package api\n");
+    assert_eq!(super::drift(&repo), "error gone 1, error gone 3");
+    assert_eq!(super::audit(repo.commit("Move the API out")), "review gone 1, review gone 3");
+}

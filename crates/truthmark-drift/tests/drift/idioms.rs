@@ -2,7 +2,7 @@
 
 use truthmark_testkit::TestRepo;
 
-use super::drift;
+use super::{check_docs, drift};
 
 /// The file, a setting whose default is 30, and the name by which docs know it.
 const SETTINGS: &[(&str, &str, &str)] = &[
@@ -61,4 +61,54 @@ fn the_same_setting_in_another_idiom_is_no_drift() {
         let repo = TestRepo::with(&[(path, before), ("README.md", doc)]);
         assert_eq!(drift(repo.write(path, after)), "", "{after}");
     }
+}
+
+#[test]
+fn spellings_of_a_flag_may_be_joined_by_a_slash() {
+    let code =
+        "import argparse\np = argparse.ArgumentParser()\np.add_argument('-k', '--keep-going')\n";
+    check_docs(
+        &[("shop/cli.py", &format!("{code}p.add_argument('-s', '--site-files')\n"))],
+        |repo| _ = repo.write("shop/cli.py", code),
+        &[("Pass `-s/--site-files`.", "error gone 1"), ("Pass `-k/--keep-going`.", "")],
+    );
+}
+
+#[test]
+fn a_string_that_starts_with_our_name_is_our_variable() {
+    let code = "ITEMS = [Item(False, 'SHOP_AUTO_OPEN'), Item(False, 'OTHER_AUTO_OPEN')]\n";
+    check_docs(
+        &[("pyproject.toml", "[project]\nname = \"shop\"\n"), ("shop/config.py", code)],
+        |repo| _ = repo.write("shop/config.py", "ITEMS = []\n"),
+        &[("Set `SHOP_AUTO_OPEN`.", "error gone 1"), ("Set `OTHER_AUTO_OPEN`.", "")],
+    );
+}
+
+#[test]
+fn a_word_that_the_code_only_used_was_never_ours() {
+    check_docs(
+        &[("shop/pick.py", "def pick(name):\n    return lookup(name, 'linux_arm64')\n")],
+        |repo| _ = repo.write("shop/pick.py", "def pick(name):\n    return lookup(name)\n"),
+        &[("The platform may be `linux_arm64`.", "")],
+    );
+}
+
+#[test]
+fn a_dotted_word_that_starts_with_our_name_need_not_be_a_member() {
+    let repo = TestRepo::with(&[
+        ("pyproject.toml", "[project]\nname = \"shop\"\n"),
+        ("shop/__init__.py", "from shop.till import sell\n"),
+        ("shop/till.py", "def sell():\n    return 1\n"),
+    ]);
+    let doc = "```python\nimport shop\nshop.open_till()\n```\n\nThe logger is `shop.access`.\n";
+    assert_eq!(drift(repo.write("README.md", doc)), "review gone 3");
+}
+
+#[test]
+fn a_default_in_the_comment_of_a_flag_is_reported_once() {
+    let code = "#[derive(Parser)]\npub struct Args {\n    /// What to do. The default is 30.\n    \
+        #[arg(short, long, default_value = \"30\")]\n    pub busy_wait: u32,\n}\n";
+    let repo = TestRepo::with(&[("src/args.rs", code)]);
+    repo.edit("src/args.rs", "\"30\"", "\"45\"");
+    assert_eq!(drift(&repo), "error value src/args.rs:3");
 }
