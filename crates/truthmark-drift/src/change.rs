@@ -44,6 +44,12 @@ impl Comparison {
         Self { by_path: paths.collect(), delta, branch_point }
     }
 
+    /// A source file that is too large would read as empty, and all its names as gone.
+    pub fn ensure_read(&self) -> truthmark_repo::Result<()> {
+        let sides = self.delta.pairs.iter().flat_map(|it| [&it.before, &it.after]);
+        sides.flatten().try_for_each(|file| file.ensure_read())
+    }
+
     fn pair(&self, path: &str) -> Option<&Pair> {
         self.by_path.get(path).map(|at| &self.delta.pairs[*at])
     }

@@ -42,6 +42,7 @@ impl<'a> Checker<'a> {
             return Err(Error::Described(refusals));
         }
         let comparison = changes.map(|changes| Comparison::new(&code, changes));
+        comparison.iter().try_for_each(Comparison::ensure_read)?;
         Ok(Self { drift, code, library, comparison })
     }
 

@@ -114,6 +114,15 @@ impl SourceFile {
         })
     }
 
+    /// Fails for code of ours that is empty only because it could not be read.
+    pub fn ensure_read(&self) -> truthmark_repo::Result<()> {
+        let is_source = matches!(classify(&self.path), FileClass::Code | FileClass::Config);
+        if is_source && self.purpose.is_ours() && self.text().is_empty() {
+            self.repo.content(&self.entry)?;
+        }
+        Ok(())
+    }
+
     pub fn text(&self) -> &str {
         self.source().text()
     }

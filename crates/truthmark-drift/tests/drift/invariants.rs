@@ -95,3 +95,23 @@ proptest! {
         prop_assert!(drift(&repo).len() + audit(&repo).len() > 0);
     }
 }
+
+#[test]
+fn source_that_is_too_large_to_read_is_refused_and_a_large_asset_is_not() {
+    let code = "def load_user():\n    return 1\n";
+    let repo = TestRepo::with(&[("users.py", code), ("README.md", "Call `load_user()`.\n")]);
+    let grow = |path: &str| {
+        let file = std::fs::File::options().write(true).open(repo.root().join(path)).unwrap();
+        file.set_len(truthmark_repo::MAX_FILE_BYTES + 1).unwrap();
+    };
+    repo.write("intro.mp4", "");
+    grow("intro.mp4");
+    assert_eq!(super::drift(&repo), "");
+
+    grow("users.py");
+    let view = truthmark_repo::View::Since(Some("HEAD"));
+    let (tree, changes) = truthmark_repo::Repo::discover(repo.root()).unwrap().view(view).unwrap();
+    let drift = truthmark_drift::Drift::new(&tree, None);
+    let refusal = truthmark_drift::Checker::new(drift, changes.as_ref()).err().unwrap();
+    assert_eq!(refusal.to_string(), "users.py is larger than the limit of 64 MiB");
+}
