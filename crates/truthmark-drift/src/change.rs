@@ -11,7 +11,6 @@ use truthmark_repo::{Changes, Oid, Result};
 use crate::claim::{About, Claim, Markup};
 use crate::code::{Code, Purpose, SourceFile, Surface};
 use crate::delta::{Delta, Pair};
-use crate::losses::Loss;
 use crate::page::{Page, squeezed};
 use crate::past::Past;
 use crate::resolve::sets::Member;
@@ -86,7 +85,6 @@ impl Comparison {
                 .filter(|(claim, is_new)| {
                     *is_new && self.may_fail_alone(page, claim)
                         || self.delta.touches(claim)
-                        || self.loss(page, claim).is_some()
                         || is_wanted(page, claim)
                 })
                 .collect()
@@ -106,12 +104,6 @@ impl Comparison {
                 let mut case = Case { page, claim, now, broken: None, stands_alone };
                 if is_touched {
                     self.compare(code, &mut case, &resolvers.1, old.as_ref());
-                }
-                let is_open = !matches!(case.now.outcome, Outcome::Foreign)
-                    && crate::verdict::of(&case).is_err()
-                    && old.as_ref().is_none_or(|old| old.has(page, claim));
-                if let Some(loss) = self.loss(page, claim).filter(|_| is_open) {
-                    blame(&mut case, loss);
                 }
                 cases.push(case);
             }
@@ -165,11 +157,6 @@ impl Comparison {
                 About::Program | About::Location { .. } => false,
                 _ => true,
             }
-    }
-
-    fn loss(&self, page: &Page, claim: &Claim) -> Option<&Loss> {
-        let About::Name(name) = &claim.about else { return None };
-        self.delta.losses.of_name(name).filter(|_| !page.is_comment)
     }
 
     fn compare(&self, code: &Code, case: &mut Case, before: &Resolver, old: Option<&OldText>) {
@@ -286,14 +273,6 @@ impl Comparison {
             Some(old) => !has(old) || counts(old) < counts(&member.place.file),
         })
     }
-}
-
-fn blame(case: &mut Case, Loss { before, after }: &Loss) {
-    let anchor = Anchor(Strength::Weak, "the doc describes the code that dropped the word");
-    let owner = after.declaration().map_or("", |it| &it.name);
-    case.now = Resolution::new(Outcome::NotInOwner, anchor).at(after.clone()).of(owner);
-    case.broken =
-        Some(Break::new(Resolution::new(Outcome::Found, anchor).at(before.clone()), None));
 }
 
 struct OldText {

@@ -11,7 +11,6 @@ use truthmark_repo::{Change, Changes, Entry, RepoPath};
 
 use crate::claim::{self, About, Claim, MIN_ENTRIES, path_word, route_word};
 use crate::code::{Code, Place, Purpose, SourceFile, Surface, index, last_name, with_folders};
-use crate::losses::Losses;
 use crate::name::{self, Key};
 use crate::resolve::{alike, sets};
 
@@ -27,7 +26,6 @@ pub struct Pair {
 pub struct Delta {
     pub pairs: Vec<Pair>,
     words: Words,
-    pub losses: Losses,
     /// For each set that gained a member, the members that it had.
     grown: Vec<Vec<Key>>,
     /// The folders that gained or lost a file.
@@ -70,9 +68,6 @@ impl Delta {
             delta.words.added.extend(words.added);
             delta.old_claims.extend(claims);
         }
-        let lost = |it: &Pair| Some(Losses::of(it.before.as_ref(), it.after.as_ref()?));
-        let losses: Vec<_> = delta.pairs.par_iter().filter_map(lost).collect();
-        losses.into_iter().for_each(|it| delta.losses.extend(it));
         let alone = delta.pairs.iter().filter_map(|it| it.before.as_ref().xor(it.after.as_ref()));
         let folders = alone.flat_map(|file| with_folders(file.path.folder()).take(2));
         delta.resized = folders.map(|it| Key::of(path_word(it))).collect();
@@ -174,9 +169,8 @@ impl Delta {
 
     /// A quick test of whether a doc's text has any word that the change touched.
     pub fn screen(&self) -> impl Fn(&str) -> bool + Sync {
-        let mut direct: FxHashSet<_> =
+        let direct: FxHashSet<_> =
             self.words.touched.union(&self.words.rewritten).copied().collect();
-        direct.extend(self.losses.distinctive_words().map(Key::of));
         let listed: FxHashSet<_> = self.grown.iter().flatten().copied().collect();
         move |text| {
             let mut folders =

@@ -5,7 +5,7 @@
 //! - `code` reads source files, as they are now or as they were.
 //! - `claim` and `page` read what a doc says, with no look at the code.
 //! - `resolve` looks a claim up in the code of one moment.
-//! - `survival` and `losses` weigh what a step did to a name.
+//! - `survival` weighs what a step did to a name.
 //! - `verdict` decides from the resolutions before and after whether that is an error, a review or nothing.
 //! - `past` finds the "before" in history, and `delta` and `change` in the base of a change.
 //! - `finding` words the result, and repairs what is certain.
@@ -17,7 +17,6 @@ mod claim;
 mod code;
 mod delta;
 mod finding;
-mod losses;
 mod mention;
 mod moves;
 mod name;

@@ -17,10 +17,13 @@ type Edits = Vec<(Range<usize>, String)>;
 pub fn of(case: &Case, renamed: Option<&str>, docs: &[DocFile]) -> Option<(String, Vec<TextEdit>)> {
     let Case { page, claim, now, .. } = case;
     let broken = case.broken.as_ref().filter(|it| it.said != Said::After)?;
-    // A file that got another name and other content may no longer be what the sentence says.
+    // Code that was edited as it moved may no longer be what the sentence says: it may have been
+    // split, if it got another name or went long ago.
     let (old_path, new_path) = (broken.before.path.as_deref(), broken.moved_to.as_deref());
     let is_recast = old_path.zip(new_path).is_some_and(|(old, new)| {
-        split_name(old).1 != split_name(new).1 && is_code(new) && !broken.is_intact
+        (split_name(old).1 != split_name(new).1 || broken.commit.is_some())
+            && is_code(new)
+            && !broken.is_intact
     });
     // A doc that was shelved among the records is no place to send readers.
     let is_shelved = new_path
@@ -144,7 +147,16 @@ fn keep_links_in_step(case: &Case, new: &str, docs: &[DocFile]) -> Option<Edits>
         .iter()
         .filter(|it| it.range.contains(&claim.range.start))
         .find_map(|it| it.link.as_ref());
-    if let Some(link) = link.filter(|_| !matches!(claim.about, About::Path(_))) {
+    if let Some(link) = link {
+        // A link's target is a claim of its own, and is mended only if it led to the file.
+        if matches!(claim.about, About::Path(_)) && !link.target_range.contains(&claim.range.start)
+        {
+            let target = doc.path.sibling(link.target.split(['#', '?']).next()?).ok()?;
+            let old = case.broken.as_ref()?.before.path.as_deref()?;
+            return (target.as_str() == old).then(Vec::new);
+        } else if matches!(claim.about, About::Path(_)) {
+            return Some(Vec::new());
+        }
         let is_own_label = !link.range.contains(&link.target_range.start)
             && !doc.text()[link.range.clone()].contains("][");
         let names_it = link.target.to_lowercase().contains(&slug(&claim.text))

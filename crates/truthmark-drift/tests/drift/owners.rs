@@ -103,30 +103,6 @@ fn a_heading_says_where_its_entries_are() {
 }
 
 #[test]
-fn an_entry_may_leave_the_code_that_its_list_describes() {
-    let tool = |name, keys: &[&str]| {
-        let keys: String = keys.iter().map(|it| format!("\t\tparam(\"{it}\"),\n")).collect();
-        format!("func Make_{name}() Tool {{\n\treturn build(\"{name}\",\n{keys}\t)\n}}\n")
-    };
-    let code = |keys| {
-        format!(
-            "package a\n{}{}",
-            tool("get_order", keys),
-            tool("list_orders", &["shop_id", "per_page"])
-        )
-    };
-    check_docs(
-        &[("tools.go", &code(&["shop_id", "per_page"]))],
-        |repo| _ = repo.write("tools.go", code(&["shop_id"])),
-        &[
-            ("- **get_order**\n  - `per_page`: how many", "review member 2"),
-            ("- **list_orders**\n  - `per_page`: how many", ""),
-            ("Some take `per_page`.", ""),
-        ],
-    );
-}
-
-#[test]
 fn python_names_a_file_with_dots() {
     let doc = "```py\nfrom shop.helpers import total\n```\n";
     let code = "def total(): return 1\n";

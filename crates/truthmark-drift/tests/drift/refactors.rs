@@ -124,7 +124,7 @@ fn a_switch_that_becomes_optional_may_keep_its_default() {
 }
 
 #[test]
-fn a_key_that_is_still_decoded_is_only_doubted() {
+fn a_key_that_is_still_decoded_is_left_alone() {
     let code = |field| {
         format!(
             "struct Scheme {{\n  var name: String\n  {field}\n}}\nlet raw = json[\"testTargets\"]\n"
@@ -133,6 +133,6 @@ fn a_key_that_is_still_decoded_is_only_doubted() {
     check_docs(
         &[("Scheme.swift", &code("var testTargets: [String]"))],
         |repo| _ = repo.write("Scheme.swift", code("")),
-        &[("## Scheme\n\n- `testTargets`", "review member 3")],
+        &[("## Scheme\n\n- `testTargets`", "")],
     );
 }

@@ -132,3 +132,16 @@ fn a_path_is_left_where_more_than_its_place_may_have_changed() {
         assert!(drift(&repo).starts_with("error moved"), "{doc}");
     }
 }
+
+#[test]
+fn the_text_of_a_link_is_not_mended_without_its_target() {
+    let line = "See [docs/setup.md](docs/setup.md).\n";
+    let repo = TestRepo::with(&[
+        ("docs/setup.md", "# Setup\n\nInstall it.\n"),
+        ("README.md", line),
+        ("notes/AGENTS.md", line),
+    ]);
+    repo.remove("docs/setup.md").write("docs/dev/setup.md", "# Setup\n\nInstall it.\n");
+    assert_eq!(fixed(&repo), "See [docs/dev/setup.md](docs/dev/setup.md).\n");
+    assert_eq!(repo.read("notes/AGENTS.md"), line);
+}

@@ -50,10 +50,7 @@ fn a_positional_parameter_is_only_doubted() {
     check_docs(
         &[("src/events.js", code), other],
         |repo| _ = repo.write("src/events.js", code.replace("listener", "handler")),
-        &[
-            (doc, "review member 1"),
-            ("## subscribe\n\n- `listener`: what to call", "review member 3"),
-        ],
+        &[(doc, "review member 1"), ("## subscribe\n\n- `listener`: what to call", "")],
     );
     check_docs(
         &[("src/events.js", code), other],
