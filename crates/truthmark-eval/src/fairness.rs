@@ -29,7 +29,7 @@ impl Installed {
     fn of(scenario: &Scenario) -> Result<Self> {
         let folder = Scratch::new()?;
         fixture::init(&folder, "sha1")?;
-        skills::install(&scenario.skills.of(Arm::Candidate), None, &folder)?;
+        skills::install(&scenario.skills.of(Arm::Candidate), None, &folder, &scenario.keys)?;
         Files::read(&folder).map(Self)
     }
 

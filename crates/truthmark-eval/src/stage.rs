@@ -44,7 +44,8 @@ impl Stage {
         host: Option<Platform>,
         folder: &Folder,
     ) -> Result<Self> {
-        let (mut stage, fixture) = Self::up_to_baseline(scenario, arm, host, folder)?;
+        let (mut stage, fixture) =
+            Self::up_to_baseline(scenario, arm, host, folder, &scenario.keys)?;
         if let Some(history) = &scenario.history {
             history.lay_later(folder, &fixture, &stage.baseline)?;
         }
@@ -99,7 +100,7 @@ impl Stage {
         }
         let sources = scenario.skills.of(arm);
         if !sources.is_empty() {
-            stage.held_back.extend(skills::install(&sources, host, folder)?);
+            stage.held_back.extend(skills::install(&sources, host, folder, &scenario.keys)?);
             if arm == Arm::Ledger {
                 add_ledger(scenario, folder)?;
             }

@@ -1,6 +1,6 @@
 //! Puts skills where a host will find them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use truthmark_hosts::Platform;
 use truthmark_repo::{Folder, Repo, RepoPath, Result};
@@ -14,11 +14,13 @@ pub const SKILL_FILE: &str = "SKILL.md";
 /// Between them, these two read the folders that every host reads.
 const ANY_HOST: [Platform; 2] = [Platform::Codex, Platform::ClaudeCode];
 
-/// `workspace` is a git repository. Returns a line for each file that is held back.
+/// `workspace` is a git repository. Answer `keys` stay behind, since a skill may hold its own evals.
+/// Returns a line for each file that is held back.
 pub fn install(
     sources: &[&SkillSource],
     host: Option<Platform>,
     workspace: &Folder,
+    keys: &[PathBuf],
 ) -> Result<Vec<String>> {
     let mut held_back = Vec::new();
     let platforms = host.map_or(ANY_HOST.to_vec(), |host| vec![host]);
@@ -36,7 +38,7 @@ pub fn install(
                 }
             }
             SkillSource::Folder(path) => {
-                held_back.extend(copy(Folder::open(path)?.path(), &homes, workspace)?)
+                held_back.extend(copy(Folder::open(path)?.path(), &homes, workspace, keys)?)
             }
         }
     }
@@ -44,7 +46,12 @@ pub fn install(
 }
 
 /// Takes one skill, a folder of skills, a plugin, or else files to lay over the repository.
-fn copy(source: &Path, homes: &[RepoPath], workspace: &Folder) -> Result<Vec<String>> {
+fn copy(
+    source: &Path,
+    homes: &[RepoPath],
+    workspace: &Folder,
+    keys: &[PathBuf],
+) -> Result<Vec<String>> {
     let is_skill = |folder: &Path| folder.join(SKILL_FILE).is_file();
     let skills_in = |folder: &Path| -> Vec<_> {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
@@ -55,14 +62,14 @@ fn copy(source: &Path, homes: &[RepoPath], workspace: &Folder) -> Result<Vec<Str
         false => [skills_in(source), skills_in(&source.join("skills"))].concat(),
     };
     if skills.is_empty() {
-        return fixture::share(source, workspace, &[]);
+        return fixture::share(source, workspace, keys);
     }
     let mut held_back = Vec::new();
     for skill in &skills {
         let name = skill.file_name().unwrap_or_default().to_string_lossy();
         for home in homes {
             let place = workspace.resolve(&home.join(&name)?)?.under(workspace.path());
-            let held = fixture::share(skill, &Folder::create(&place)?, &[])?;
+            let held = fixture::share(skill, &Folder::create(&place)?, keys)?;
             held_back.extend(held.iter().map(|line| format!("{home}/{name}/{line}")));
         }
     }

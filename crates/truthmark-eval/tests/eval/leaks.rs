@@ -121,3 +121,12 @@ fn a_token_in_the_last_words_of_a_failed_agent_or_judge_stays_out_of_the_audit()
         }
     }
 }
+
+#[test]
+fn a_skill_that_holds_the_key_is_installed_without_it() {
+    let lab = Lab::new("{}");
+    lab.write("s1/SKILL.md", "Fold it twice.");
+    lab.judged(LIST, "--skills s1 --host codex").expect(0);
+    let seen = lab.read("seen");
+    assert!(seen.contains("skills/s1/SKILL.md") && !seen.contains("expected.yaml"), "{seen}");
+}
