@@ -44,8 +44,7 @@ impl Stage {
         host: Option<Platform>,
         folder: &Folder,
     ) -> Result<Self> {
-        let (mut stage, fixture) =
-            Self::up_to_baseline(scenario, arm, host, folder, &scenario.keys)?;
+        let (mut stage, fixture) = Self::up_to_baseline(scenario, arm, host, folder)?;
         if let Some(history) = &scenario.history {
             history.lay_later(folder, &fixture, &stage.baseline)?;
         }
